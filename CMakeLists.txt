@@ -1,0 +1,35 @@
+cmake_minimum_required(VERSION 3.25)
+project(pqvp VERSION 0.1.0 LANGUAGES C CXX)
+
+option(PQVP_TESTS "Build the tests" ON)
+option(PQVP_WERROR "Treat warnings as errors" OFF)
+set(PQVP_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
+
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${PQVP_WERROR}>:-Werror>)
+if(PQVP_SANITIZE)
+    add_compile_options(-fsanitize=${PQVP_SANITIZE} -fno-sanitize-recover=all)
+    add_link_options(-fsanitize=${PQVP_SANITIZE})
+endif()
+include_directories(${PROJECT_SOURCE_DIR})
+
+find_package(PkgConfig REQUIRED)
+find_package(fmt REQUIRED)
+
+add_subdirectory(vp/isa)
+
+if(PQVP_TESTS)
+    enable_testing()
+    find_package(GTest REQUIRED)
+    include(GoogleTest)
+    add_subdirectory(tests/unit/isa)
+endif()
