@@ -1,0 +1,73 @@
+#include "vp/isa/hart.h"
+
+#include <algorithm>
+
+#include "vp/isa/interpreter.h"
+#include "vp/isa/state.h"
+#include "vp/isa/stepper.h"
+
+namespace pqvp::isa {
+
+bool jit_available() { return true; }
+
+struct Hart::Core : State {
+    using State::State;
+
+    Step* block_at(uint32_t pc) {
+        if (Step* block = code.find_recent(pc)) return block;
+        if (Step* block = code.find(pc)) return block;
+        return code.add(decode_block(pc, config, memory, system, code.reserve()));
+    }
+};
+
+// Instructions are aligned, so the hart has no bit 0 in its pc.
+Hart::Hart(const HartConfig& config, System& system, uint32_t entry)
+    : core_(std::make_unique<Core>(config, system, entry & ~1U)) {}
+
+Hart::~Hart() = default;
+
+Stop Hart::run(uint64_t limit) {
+    Core& core = *core_;
+    core.limit = limit;
+    // Only the Stepper can make an interrupt due or move the limit, so the engines need look at neither.
+    while (core.cycle() < core.limit) {
+        if (core.csrs.interrupt_due()) {
+            take_interrupt(core);
+            continue;
+        }
+        if (!core.cursor) core.cursor = core.block_at(core.next_block);
+        if (!interpret(core, true)) continue;
+        if (const std::optional<Stop> stop = step(core)) return *stop;
+    }
+    return Stop::limit;
+}
+
+void Hart::stop_by(uint64_t limit) { core_->limit = std::min(core_->limit, limit); }
+
+uint64_t Hart::cycle() const { return core_->cycle(); }
+
+void Hart::sleep_until(uint64_t cycle) { core_->slept_cycles += cycle - std::min(cycle, core_->cycle()); }
+
+bool Hart::wake_pending() const { return core_->csrs.wake_pending(); }
+
+void Hart::set_interrupt(Interrupt line, bool level) { core_->csrs.set_pending(line, level); }
+
+void Hart::set_direct_memory(uint32_t base, std::span<uint8_t> memory) { core_->memory.grant(base, memory); }
+
+void Hart::watch_stores(uint32_t address, uint32_t bytes) { core_->memory.watch_stores(address, bytes); }
+
+uint32_t Hart::pc() const { return core_->pc(); }
+
+uint32_t Hart::reg(unsigned index) const { return core_->x.at(index); }
+
+void Hart::set_reg(unsigned index, uint32_t value) {
+    if (index != 0) core_->x.at(index) = value;
+}
+
+Trap Hart::fatal_trap() const { return core_->csrs.last_trap(); }
+
+Activity Hart::activity() { return core_->activity; }
+
+std::vector<ProfileEntry> Hart::profile() { return core_->code.profile(core_->cursor); }
+
+}  // namespace pqvp::isa

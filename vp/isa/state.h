@@ -1,0 +1,67 @@
+// Everything that a hart is, shared by the engines and the Stepper.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <optional>
+
+#include "vp/isa/code_cache.h"
+#include "vp/isa/csr.h"
+#include "vp/isa/direct_memory.h"
+#include "vp/isa/hart.h"
+#include "vp/isa/primitives.h"
+
+namespace pqvp::isa {
+
+struct State {
+    State(const HartConfig& config, System& system, uint32_t entry)
+        : next_block(entry), config(config), system(system), code(config.costs) {}
+
+    uint32_t pc() const { return cursor ? cursor->pc : next_block; }
+    uint64_t cycle() const { return activity.cycles + slept_cycles; }
+    /// How many cycles an engine may start instructions for. The limit has not been reached.
+    uint32_t budget() const {
+        return static_cast<uint32_t>(std::min<uint64_t>(limit - cycle(), Tally::max_cycles));
+    }
+
+    void leave_block(uint32_t target) {
+        cursor = nullptr;
+        next_block = target;
+    }
+
+    std::array<uint32_t, discard + 1> x{};
+    uint32_t next_block;  ///< The pc, when there is no cursor.
+    /// The next step of the block in progress. It outlives a run, so slicing never changes what is decoded
+    /// when.
+    Step* cursor = nullptr;
+    Activity activity;
+    uint64_t slept_cycles = 0;
+    uint64_t limit = 0;
+
+    Csrs csrs;
+    std::optional<uint32_t> reservation;
+    std::optional<uint64_t> instructions_at_last_trap;
+
+    const HartConfig config;
+    System& system;
+    DirectMemory memory;
+    CodeCache code;
+};
+
+/// The values of a machine that computes as it goes.
+class ConcreteMachine {
+public:
+    explicit ConcreteMachine(State& state) : state_(state) {}
+
+    uint32_t x(uint8_t index) const { return state_.x[index]; }
+    [[gnu::always_inline]] static uint32_t apply(Binary op, uint32_t a, uint32_t b) {
+        return isa::apply(op, a, b);
+    }
+    [[gnu::always_inline]] static uint32_t apply(Unary op, uint32_t a) { return isa::apply(op, a); }
+
+protected:
+    State& state_;
+};
+
+}  // namespace pqvp::isa
