@@ -19,7 +19,7 @@ struct Step {
     Tally before;        ///< The usual cost of the block's earlier steps.
     uint64_t exits;      ///< How often this step retired and left the block.
     uint32_t irregular;  ///< For CodeCache: one more than the index of this step's Irregular, if it has one.
-    int32_t heat;        ///< For the JIT, in a block's first step.
+    int32_t native;  ///< For the JIT, in a block's first step: where its code is, or minus its runs so far.
 
     bool is_end() const { return instruction.op == Op::end; }
     // The rest is for steps other than the end.

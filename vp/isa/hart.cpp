@@ -3,12 +3,11 @@
 #include <algorithm>
 
 #include "vp/isa/interpreter.h"
+#include "vp/isa/jit/jit.h"
 #include "vp/isa/state.h"
 #include "vp/isa/stepper.h"
 
 namespace pqvp::isa {
-
-bool jit_available() { return true; }
 
 struct Hart::Core : State {
     using State::State;
@@ -18,6 +17,8 @@ struct Hart::Core : State {
         if (Step* block = code.find(pc)) return block;
         return code.add(decode_block(pc, config, memory, system, code.reserve()));
     }
+
+    Jit jit{*this};
 };
 
 // Instructions are aligned, so the hart has no bit 0 in its pc.
@@ -35,8 +36,13 @@ Stop Hart::run(uint64_t limit) {
             take_interrupt(core);
             continue;
         }
-        if (!core.cursor) core.cursor = core.block_at(core.next_block);
-        if (!interpret(core, true)) continue;
+        const bool native = core.jit.is_usable();
+        if (!core.cursor) {
+            core.cursor = core.block_at(core.next_block);
+            if (native) core.jit.run();
+            if (!core.cursor || core.cycle() >= core.limit) continue;
+        }
+        if (!interpret(core, !native)) continue;
         if (const std::optional<Stop> stop = step(core)) return *stop;
     }
     return Stop::limit;

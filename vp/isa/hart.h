@@ -36,9 +36,12 @@ struct HartConfig {
     CycleCosts costs;
     bool bit_manipulation;  ///< Zbb and Zbkb.
     bool trap_misaligned;   ///< Otherwise a misaligned access is split, as Ibex does.
+    /// How often the JIT interprets a block before it translates it. This changes only speed.
+    uint16_t warm_up_runs = 24;
 };
 
-/// Work done. Every field is the same in both engines, with or without direct memory, however the run is sliced.
+/// Work done. Every field is the same in both engines, with or without direct memory, however the run is
+/// sliced.
 struct Activity {
     uint64_t instructions = 0;     ///< Retired.
     uint64_t cycles = 0;           ///< Awake, stalls included.
@@ -61,8 +64,9 @@ struct Response {
     bool device = false;  ///< False for memory, which counts in Activity::memory_accesses.
 };
 
-/// What lies outside the hart. `cycle` is the hart's clock at the start of the instruction, plus any stalls that
-/// it has already had. A call may block, throw, and use the hart's set_interrupt, set_direct_memory and stop_by.
+/// What lies outside the hart. `cycle` is the hart's clock at the start of the instruction, plus any stalls
+/// that it has already had. A call may block, throw, and use the hart's set_interrupt, set_direct_memory and
+/// stop_by.
 class System {
 public:
     virtual ~System() = default;
@@ -96,8 +100,8 @@ public:
     Hart(const HartConfig& config, System& system, uint32_t entry);
     ~Hart();
 
-    /// Starts an instruction, or takes an interrupt, while and only while cycle() < limit. Stopping is exact, so
-    /// that neither the engine nor the slicing of a run can move an interrupt.
+    /// Starts an instruction, or takes an interrupt, while and only while cycle() < limit. Stopping is exact,
+    /// so that neither the engine nor the slicing of a run can move an interrupt.
     Stop run(uint64_t limit);
     /// From inside a System call: lowers the limit of the run in progress. The current instruction completes.
     void stop_by(uint64_t limit);

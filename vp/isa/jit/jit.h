@@ -1,0 +1,37 @@
+// Runs blocks as native code once they have proved hot.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "vp/isa/jit/gateway.h"
+#include "vp/isa/state.h"
+
+namespace pqvp::isa {
+
+/// Native code addresses this and the State from one base, so both must be parts of one object.
+class Jit {
+public:
+    /// Throws if the configuration asks for the JIT and this host cannot run it.
+    explicit Jit(State& state);
+    ~Jit();
+
+    /// Without direct memory, every access would leave native code again.
+    bool is_usable() const {
+        return state_.config.engine == Engine::jit && !state_.memory.view().range.empty();
+    }
+
+    /// With the cursor at the start of a block, runs for as long as there is native code that fits in the
+    /// budget. That may be not at all. It stops between blocks, or with the cursor on a step for the
+    /// interpreter.
+    void run();
+
+private:
+    class Translations;
+
+    State& state_;
+    jit::Gateway gateway_;
+    std::unique_ptr<Translations> translations_;  ///< Made when the first block is hot.
+};
+
+}  // namespace pqvp::isa
