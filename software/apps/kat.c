@@ -1,0 +1,97 @@
+// Runs the list of known-answer jobs that the simulator left in RAM, and writes each job's outputs in place.
+#include "backends/kem.h"
+#include "runtime/span.h"
+#include "runtime/trap.h"
+
+enum { FIELDS = 4 };
+
+/// The fields follow it, each padded to a multiple of eight bytes.
+typedef struct {
+    uint32_t operation;  ///< 0 ends the list; otherwise one more than a KemOperation.
+    uint32_t status;     ///< Set to the job's Result.
+    uint32_t sizes[FIELDS];
+} JobHeader;
+
+static Node node;
+static Kem kem;
+static UNINITIALISED KemSecretKey secret_key;
+
+static bool sizes_are(const JobHeader* header, size_t a, size_t b, size_t c, size_t d) {
+    return header->sizes[0] == a && header->sizes[1] == b && header->sizes[2] == c && header->sizes[3] == d;
+}
+
+static Result run(const KemJob* job) {
+    TRY(kem.start(&kem, 0, job));
+    return kem.finish(&kem, 0, job);
+}
+
+/// Coins, public key, secret key.
+static Result keygen(const JobHeader* header, uint8_t* const* fields) {
+    if (!sizes_are(header, kem.sizes.keygen_coins, kem.sizes.public_key, kem.sizes.secret_key, 0)) {
+        return RESULT_BAD_ARGUMENT;
+    }
+    TRY(run(&(KemJob){KEM_KEYGEN, .keygen = {fields[0], fields[1], &secret_key}}));
+    span_compute("export key");
+    kem.export_key(&kem, fields[2], &secret_key);
+    span_end();
+    return RESULT_OK;
+}
+
+/// Coins, public key, ciphertext, shared secret.
+static Result encaps(const JobHeader* header, uint8_t* const* fields) {
+    if (!sizes_are(header, KEM_ENCAPS_COINS_BYTES, kem.sizes.public_key, kem.sizes.ciphertext,
+                   KEM_SHARED_SECRET_BYTES)) {
+        return RESULT_BAD_ARGUMENT;
+    }
+    return run(&(KemJob){KEM_ENCAPS, .encaps = {fields[0], fields[1], fields[2], fields[3]}});
+}
+
+/// Secret key, ciphertext, shared secret.
+static Result decaps(const JobHeader* header, uint8_t* const* fields) {
+    if (!sizes_are(header, kem.sizes.secret_key, kem.sizes.ciphertext, KEM_SHARED_SECRET_BYTES, 0)) {
+        return RESULT_BAD_ARGUMENT;
+    }
+    span_compute("import key");
+    const Result imported = kem.import_key(&kem, &secret_key, fields[0]);
+    span_end();
+    TRY(imported);
+    return run(&(KemJob){KEM_DECAPS, .decaps = {&secret_key, fields[1], fields[2]}});
+}
+
+static Result run_job(const JobHeader* header, uint8_t* const* fields) {
+    static Result (*const operations[])(const JobHeader*, uint8_t* const*) = {
+        [KEM_KEYGEN] = keygen, [KEM_ENCAPS] = encaps, [KEM_DECAPS] = decaps};
+    const uint32_t operation = header->operation - 1;
+    if (operation >= sizeof operations / sizeof *operations) return RESULT_UNSUPPORTED;
+    span_compute(kem_operation_name((KemOperation)operation));
+    const Result result = operations[operation](header, fields);
+    span_end();
+    return result;
+}
+
+/// Takes the next `bytes` of the list, and their padding.
+static uint8_t* take(uint8_t** next, const uint8_t* end, size_t bytes) {
+    uint8_t* taken = *next;
+    if (bytes > (size_t)(end - taken) / 8 * 8) fail("kat", "the list of jobs is cut short");
+    *next += (bytes + 7) / 8 * 8;
+    return taken;
+}
+
+int main(void) {
+    node_boot(&node);
+    kem_open_from_arguments(&kem, &node);
+    size_t bytes;
+    uint8_t* next = board_data(&node.board, &bytes);
+    if (!next) fail("kat", "there is no list of jobs");
+    const uint8_t* end = next + bytes;
+    span_end();
+
+    while (end - next < (ptrdiff_t)sizeof(Word) || *(const Word*)next != 0) {
+        JobHeader* header = (JobHeader*)take(&next, end, sizeof *header);
+        uint8_t* fields[FIELDS];
+        for (unsigned i = 0; i < FIELDS; i++) fields[i] = take(&next, end, header->sizes[i]);
+        header->status = run_job(header, fields);
+    }
+    wipe(&secret_key, sizeof secret_key);
+    return EXIT_PASSED;
+}

@@ -1,0 +1,36 @@
+// A node's part in a run of `kem` handshakes.
+#pragma once
+
+#include "drivers/entropy.h"
+#include "protocols/session.h"
+#include "runtime/span.h"
+
+enum { SERVER_ADDRESS = 0, MAX_CLIENTS = 64 };
+
+typedef struct {
+    Kem kem;
+    Nic nic;
+    Entropy entropy;
+    Keys keys;
+    unsigned clients;
+    uint32_t count;  ///< Handshakes for each client.
+} Endpoint;
+
+/// Each provisions, reports one outcome for every handshake, and returns whether all succeeded.
+bool client_run(const Endpoint* endpoint);
+bool server_run(const Endpoint* endpoint);
+
+static inline void draw_coins(const Endpoint* endpoint, uint8_t* coins, size_t bytes) {
+    span_move("entropy");
+    entropy_read(&endpoint->entropy, coins, bytes);
+    span_end();
+}
+
+/// Reports how the channel's handshake ended, wipes its secrets, and moves on to the next number.
+static inline void conclude_handshake(Channel* channel, Session* session, Result result) {
+    const uint64_t fingerprint = result == RESULT_OK ? session->secrets.confirmations.fingerprint : 0;
+    session_forget(session);
+    marker_outcome(&node_marker, channel->peer, fingerprint,
+                   result == RESULT_OK ? NULL : result_text(result));
+    channel->number++;
+}

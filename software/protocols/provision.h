@@ -1,0 +1,31 @@
+// The message that gives a client the server's long-term key. It stands in for a trusted channel.
+#pragma once
+
+#include "protocols/session.h"
+
+enum {
+    PROVISION_ATTEMPTS = 3,
+    START_BYTES = 8,
+};
+
+typedef struct {
+    WORD_ALIGNED char protocol[8];
+    uint8_t version;
+    uint8_t keys;
+    char scheme[22];
+} Settings;
+
+typedef struct {
+    struct {
+        Settings settings;
+        uint8_t public_key[KEM_MAX_PUBLIC_KEY_BYTES];  ///< Only with KEYS_STATIC.
+    } body;
+    WORD_ALIGNED uint8_t context[CONTEXT_BYTES];  ///< The hash of the body.
+} Provision;
+
+Settings provision_settings(const Kem* kem, Keys keys);
+
+Message provision_message(Provision* provision, const Kem* kem, Keys keys);
+
+/// Sets the context from the body.
+Result provision_hash(Provision* provision, const Kem* kem, Keys keys);

@@ -1,0 +1,24 @@
+/* Everything lies in the first 2 MiB of RAM; the simulator puts its input above that. */
+ENTRY(_start)
+MEMORY { ram : ORIGIN = 0x80000000, LENGTH = 2M }
+PHDRS { code PT_LOAD FLAGS(5); data PT_LOAD FLAGS(6); }
+
+SECTIONS {
+    .text : { KEEP(*(.text.start)) *(.text .text.*) } > ram :code
+    .rodata : { *(.rodata .rodata.*) } > ram :code
+
+    /* Data starts a new page, so that an emulator need not watch its stores for changes to code. */
+    .data : ALIGN(4K) {
+        *(.data .data.*)
+        __global_pointer$ = . + 0x800;
+        *(.srodata .srodata.* .sdata .sdata.*)
+    } > ram :data
+    .bss (NOLOAD) : ALIGN(4) {
+        bss_start = .;
+        *(.sbss .sbss.* .bss .bss.* COMMON)
+        . = ALIGN(4);
+        bss_end = .;
+    } > ram :data
+    .noinit (NOLOAD) : { *(.noinit) } > ram :NONE
+    .stack (NOLOAD) : ALIGN(16) { . += 64K; stack_top = .; } > ram :NONE
+}

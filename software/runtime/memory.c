@@ -1,0 +1,47 @@
+// memcpy and memset replace picolibc's, which move single bytes and would distort every figure.
+#include "runtime/memory.h"
+
+enum { BLOCK_WORDS = 8, BLOCK_BYTES = BLOCK_WORDS * sizeof(Word) };
+
+void* memcpy(void* restrict to, const void* restrict from, size_t bytes) {
+    uint8_t* out = to;
+    const uint8_t* in = from;
+    if (((uintptr_t)out | (uintptr_t)in) % sizeof(Word) == 0) {
+        for (; bytes >= BLOCK_BYTES; bytes -= BLOCK_BYTES, out += BLOCK_BYTES, in += BLOCK_BYTES) {
+#pragma GCC unroll 8
+            for (int i = 0; i < BLOCK_WORDS; i++) ((Word*)out)[i] = ((const Word*)in)[i];
+        }
+        for (; bytes >= sizeof(Word); bytes -= sizeof(Word), out += sizeof(Word), in += sizeof(Word)) {
+            *(Word*)out = *(const Word*)in;
+        }
+    }
+    for (; bytes > 0; bytes--) *out++ = *in++;
+    return to;
+}
+
+void* memset(void* to, int value, size_t bytes) {
+    uint8_t* out = to;
+    if ((uintptr_t)out % sizeof(Word) == 0) {
+        const Word word = (uint8_t)value * 0x01010101U;
+        for (; bytes >= BLOCK_BYTES; bytes -= BLOCK_BYTES, out += BLOCK_BYTES) {
+#pragma GCC unroll 8
+            for (int i = 0; i < BLOCK_WORDS; i++) ((Word*)out)[i] = word;
+        }
+        for (; bytes >= sizeof(Word); bytes -= sizeof(Word), out += sizeof(Word)) *(Word*)out = word;
+    }
+    for (; bytes > 0; bytes--) *out++ = (uint8_t)value;
+    return to;
+}
+
+void wipe_spills(void) {
+    Word frames[256];
+    wipe(frames, sizeof frames);
+}
+
+uint32_t equality_mask(const void* a, const void* b, size_t bytes) {
+    uint32_t difference = 0;
+    for (size_t i = 0; i < bytes / sizeof(Word); i++) difference |= ((const Word*)a)[i] ^ ((const Word*)b)[i];
+    uint32_t mask = ((difference | -difference) >> 31) - 1;
+    __asm__("" : "+r"(mask));  // Hides from the optimiser that there are two values to branch on.
+    return mask;
+}

@@ -1,0 +1,80 @@
+// The external interrupt's handler only claims a source and notes it. The source stays claimed, and so
+// silent, until the next wait for it. That leaves acknowledging to the driver, and lets any number of devices
+// finish while the core is busy with another.
+#include "runtime/wait.h"
+
+#include <stdbool.h>
+
+#include "drivers/clint.h"
+#include "drivers/plic.h"
+#include "runtime/trap.h"
+
+enum { POLLS_PER_CLOCK_READ = 32 };
+
+static const Clint clint = {CLINT_BASE};
+static const Plic plic = {PLIC_BASE};
+
+static volatile bool claimed[PLIC_SOURCES];
+
+/// When the timer will interrupt. An alarm that is earlier than needed is left set: most waits end long
+/// before it.
+static volatile Ticks alarm = UINT64_MAX;
+
+INTERRUPT_HANDLER void on_external_interrupt(void) { claimed[plic_claim(&plic)] = true; }
+
+INTERRUPT_HANDLER void on_timer_interrupt(void) {
+    interrupt_mask(INTERRUPT_TIMER);
+    alarm = UINT64_MAX;
+}
+
+/// Sleeps until the source has interrupted, and says whether it did so by the deadline.
+static bool sleep_for(uint32_t source, Ticks deadline) {
+    // Interrupts are held off from each check until wfi, which wakes for them all the same.
+    for (interrupts_off(); !claimed[source]; interrupts_off()) {
+        if (alarm > deadline) {
+            if (clint_time(&clint) >= deadline) break;
+            alarm = deadline;
+            clint_set_alarm(&clint, deadline);
+            interrupt_unmask(INTERRUPT_TIMER);
+        }
+        __asm__ volatile("wfi");
+        interrupts_on();
+    }
+    interrupts_on();
+    return claimed[source];
+}
+
+static void wait_asleep(const Signal* signal, uint32_t mask, Ticks deadline) {
+    const uint32_t source = signal->interrupt;
+    *signal->enable = mask;
+    do {
+        if (claimed[source]) {
+            claimed[source] = false;
+            plic_complete(&plic, source);
+        }
+    } while (sleep_for(source, deadline) && !(*signal->status & mask) && clint_time(&clint) < deadline);
+}
+
+static void wait_polling(const Signal* signal, uint32_t mask, Ticks deadline) {
+    do {
+        for (unsigned i = 0; i < POLLS_PER_CLOCK_READ; i++) {
+            if (*signal->status & mask) return;
+        }
+    } while (clint_time(&clint) < deadline);
+}
+
+void signal_init(Signal* signal, uintptr_t status, uintptr_t enable, uint32_t interrupt) {
+    *signal = (Signal){(volatile uint32_t*)status, (volatile uint32_t*)enable, interrupt, DEVICE_TIMEOUT};
+    if (interrupt != 0) plic_enable(&plic, interrupt);
+}
+
+Result signal_wait(const Signal* signal, uint32_t mask) {
+    if (*signal->status & mask) return RESULT_OK;
+    const Ticks deadline = clint_time(&clint) + signal->timeout;
+    if (signal->interrupt != 0) {
+        wait_asleep(signal, mask, deadline);
+    } else {
+        wait_polling(signal, mask, deadline);
+    }
+    return *signal->status & mask ? RESULT_OK : RESULT_TIMEOUT;
+}
