@@ -17,8 +17,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 # Every reported figure depends on these flags, so no build type changes them. The core has no latencies to hide,
 # and scheduling for them only makes GCC spill registers.
-add_compile_options(-O2 -g -ffreestanding -fno-schedule-insns -ffunction-sections -fdata-sections
-                    -Wall -Wextra $<$<BOOL:${PQVP_WERROR}>:-Werror>)
+add_compile_options(-march=rv32imac_zicsr -O2 -g -ffreestanding -fno-schedule-insns -ffunction-sections
+                    -fdata-sections -Wall -Wextra $<$<BOOL:${PQVP_WERROR}>:-Werror>)
 
 # An object library, so that its memcpy and memset always take the place of picolibc's.
 add_library(firmware OBJECT
@@ -43,6 +43,6 @@ endfunction()
 add_firmware(handshake ${PQVP_FIRMWARE_DIR} apps/handshake.c)
 add_firmware(kat ${PQVP_FIRMWARE_DIR} apps/kat.c)
 
-if(PQVP_TESTS AND EXISTS ${PROJECT_SOURCE_DIR}/../tests/firmware/CMakeLists.txt)
+if(PQVP_TESTS)
     add_subdirectory(../tests/firmware tests)
 endif()

@@ -5,7 +5,7 @@
 /// `address` holds the first word's number and selects the memory. Write enable is a level, so it is raised
 /// only once address and data are both in place.
 static void write_through_port(uintptr_t base, uint32_t address, const Word* from, size_t bytes) {
-    for (const Word* end = from + bytes / sizeof(Word); from < end; from += 2, address++) {
+    for (; bytes > 0; bytes -= SABER_WORD_BYTES, from += 2, address++) {
         REGISTER(base, saber_t, write_data[0]) = from[0];
         REGISTER(base, saber_t, write_data[1]) = from[1];
         REGISTER(base, saber_t, address) = address | SABER__ADDRESS__WRITE_ENABLE_bm;
@@ -16,7 +16,7 @@ static void write_through_port(uintptr_t base, uint32_t address, const Word* fro
 }
 
 static void read_through_port(uintptr_t base, Word* to, uint32_t address, size_t bytes) {
-    for (const Word* end = to + bytes / sizeof(Word); to < end; to += 2, address++) {
+    for (; bytes > 0; bytes -= SABER_WORD_BYTES, to += 2, address++) {
         REGISTER(base, saber_t, address) = address;
         to[0] = REGISTER(base, saber_t, read_data[0]);
         to[1] = REGISTER(base, saber_t, read_data[1]);

@@ -1,0 +1,87 @@
+// Prints the inputs, outputs and cost of each KEM operation for several secrets, and tries keys out of range.
+#include "crypto/saber_level.h"
+#include "support.h"
+
+enum { CASES = 4 };
+
+typedef struct {
+    uint32_t instructions, cycles;
+} Cost;
+
+static Kem kem;
+static Exchange exchange;
+static WORD_ALIGNED uint8_t standard_key[KEM_MAX_SECRET_KEY_BYTES];
+
+static Cost cost_so_far(void) {
+    Cost cost;
+    __asm__ volatile("csrr %0, minstret; csrr %1, mcycle"
+                     : "=r"(cost.instructions), "=r"(cost.cycles)
+                     :
+                     : "memory");
+    return cost;
+}
+
+static void show_cost_since(const char* name, Cost start) {
+    const Cost end = cost_so_far();
+    show(name, &(Cost){end.instructions - start.instructions, end.cycles - start.cycles}, sizeof(Cost));
+}
+
+/// The cost includes the conversion of the secret key, so it is that of the standard's three functions.
+static __attribute__((noinline)) void measure(const char* name, KemOperation operation) {
+    const Cost start = cost_so_far();
+    if (operation == KEM_DECAPS) CHECK_OK(kem.import_key(&kem, &exchange.secret_key, standard_key));
+    exchange_run(&kem, &exchange, operation);
+    if (operation == KEM_KEYGEN) kem.export_key(&kem, standard_key, &exchange.secret_key);
+    show_cost_since(name, start);
+}
+
+static void run_case(uint32_t number) {
+    exchange_init(&exchange, number);
+    show("keygen_coins", exchange.keygen_coins, kem.sizes.keygen_coins);
+    show("encaps_coins", exchange.encaps_coins, sizeof exchange.encaps_coins);
+    measure("keygen_cost", KEM_KEYGEN);
+    show("pk", exchange.public_key, kem.sizes.public_key);
+    show("sk", standard_key, kem.sizes.secret_key);
+    measure("encaps_cost", KEM_ENCAPS);
+    show("ct", exchange.ciphertext, kem.sizes.ciphertext);
+    show("ss", exchange.sent, sizeof exchange.sent);
+    measure("decaps_cost", KEM_DECAPS);
+    CHECK(same(exchange.received, exchange.sent, sizeof exchange.sent));
+
+    exchange.ciphertext[number * (kem.sizes.ciphertext - 1) / (CASES - 1)] ^=
+        1;  // From the first byte to the last.
+    measure("decaps_cost", KEM_DECAPS);
+    show("ct_bad", exchange.ciphertext, kem.sizes.ciphertext);
+    show("ss_bad", exchange.received, sizeof exchange.received);
+}
+
+static Result import_with_coefficient(const SaberLevel* level, unsigned polynomial, unsigned index,
+                                      int32_t value) {
+    Poly s = {0};
+    s.at[index] = value;
+    memset(standard_key, 0, level->secret_bytes);
+    poly_pack(standard_key + polynomial * poly_bytes(SABER_Q_BITS), &s, SABER_Q_BITS, 0, 0);
+    return kem.import_key(&kem, &exchange.secret_key, standard_key);
+}
+
+static void check_key_range(const SaberLevel* level) {
+    const int32_t eta = (int32_t)level->eta;
+    for (int32_t sign = -1; sign <= 1; sign += 2) {
+        WORD_ALIGNED uint8_t exported[KEM_MAX_SECRET_KEY_BYTES];
+        CHECK_OK(import_with_coefficient(level, 1, 100, sign * eta));
+        kem.export_key(&kem, exported, &exchange.secret_key);
+        CHECK(same(exported, standard_key, kem.sizes.secret_key));
+
+        CHECK(import_with_coefficient(level, 0, 0, sign * (eta + 1)) == RESULT_BAD_SECRET_KEY);
+        CHECK(import_with_coefficient(level, level->rank - 1, 255, sign * 16) == RESULT_BAD_SECRET_KEY);
+        CHECK(import_with_coefficient(level, 1, 7, sign * 4096) == RESULT_BAD_SECRET_KEY);
+    }
+}
+
+int main(void) {
+    boot(&kem);
+    exchange_run(&kem, &exchange, KEM_KEYGEN);  // The first wait of a run also sets the timer.
+    for (uint32_t number = 0; number < CASES; number++) run_case(number);
+    check_key_range(saber_level_named(kem.scheme));
+    return EXIT_PASSED;
+}
