@@ -1,0 +1,33 @@
+"""Runs the programs of tests/firmware and reads what they print."""
+
+from collections import defaultdict
+
+from support import FIRMWARE, pqvp
+
+SCHEMES = ["lightsaber", "saber", "firesaber"]
+BACKENDS = ["software", "saber"]
+
+
+def execute(program, *settings, timing="lt", check=True):
+    options = [word for setting in settings for word in ("--set", setting)]
+    return pqvp(
+        "exec",
+        FIRMWARE / "tests" / f"{program}.elf",
+        "--timing",
+        timing,
+        *options,
+        check=check,
+    )
+
+
+def shown(program, *settings, timing="lt"):
+    """The byte strings that a passing program printed, listed under their names."""
+    values = defaultdict(list)
+    for line in execute(program, *settings, timing=timing).stdout.splitlines():
+        name, digits = line.split(" ")
+        values[name].append(bytes.fromhex(digits))
+    return dict(values)
+
+
+def kem_settings(scheme, backend):
+    return f"node.scheme={scheme}", f"node.backend={backend}"

@@ -1,0 +1,70 @@
+"""The firmware's runtime and drivers, on the platform's devices."""
+
+import re
+from pathlib import Path
+
+import pytest
+from firmware_support import SCHEMES, execute, kem_settings, shown
+
+ROOT = Path(__file__).parents[2]
+
+every_wait = pytest.mark.parametrize("wait", ["interrupt", "poll"])
+every_mover = pytest.mark.parametrize("dma", ["true", "false"])
+every_timing = pytest.mark.parametrize("timing", ["lt", "at"])
+
+
+@every_wait
+@every_timing
+def test_dma_driver_copies_reports_errors_and_times_out(wait, timing):
+    assert (
+        execute("dma_driver", f"node.driver.wait={wait}", timing=timing).returncode == 0
+    )
+
+
+@every_wait
+@every_mover
+@every_timing
+def test_saber_driver_works_through_windows_and_port_reports_errors_and_times_out(
+    wait, dma, timing
+):
+    settings = (
+        "node.backend=saber",
+        f"node.driver.wait={wait}",
+        f"node.driver.dma={dma}",
+    )
+    assert execute("saber_driver", *settings, timing=timing).returncode == 0
+
+
+@pytest.mark.parametrize("scheme", SCHEMES)
+@every_wait
+def test_eleven_coprocessors_work_at_once(scheme, wait):
+    # A slow clock keeps the first instance busy until the core has loaded the last.
+    settings = (
+        "node.saber.instances=11",
+        "node.saber.clock=10 MHz",
+        f"node.driver.wait={wait}",
+    )
+    values = shown("instances", *kem_settings(scheme, "saber"), *settings)
+    assert int.from_bytes(values["units"][0], "little") == 11
+
+
+def test_unexpected_trap_prints_its_cause_and_pc():
+    result = execute("trap", check=False)
+    shown_pc, report = result.stdout.splitlines()
+    pc = int.from_bytes(bytes.fromhex(shown_pc.split()[1]), "little")
+    assert result.returncode == 3
+    assert report.startswith(f"unexpected trap: cause 0x00000002 at pc {pc:#010x}")
+
+
+@every_wait
+def test_code_in_the_docs_runs(wait):
+    blocks = re.findall(
+        r"```c\n(.*?)```", (ROOT / "docs/firmware.md").read_text(), re.DOTALL
+    )
+    source = (ROOT / "tests/firmware/examples.c").read_text()
+    assert blocks
+    assert [block for block in blocks if block not in source] == []
+    assert (
+        execute("examples", "node.backend=saber", f"node.driver.wait={wait}").returncode
+        == 0
+    )
