@@ -1,0 +1,74 @@
+// The base of every peripheral and accelerator: registers on the bus, an interrupt, timers and meters.
+#pragma once
+
+#include <systemc>
+
+#include "vp/core/clock.h"
+#include "vp/core/initiator_port.h"
+#include "vp/core/interrupt_line.h"
+#include "vp/core/node.h"
+#include "vp/core/register_file.h"
+#include "vp/core/settings.h"
+
+namespace pqvp {
+
+/// Pass one as a temporary to the device's constructor, as SystemC wants of a module's name.
+struct DeviceContext {
+    sc_core::sc_module_name name;
+    Node& node;
+    Section settings;
+};
+
+class Device : public sc_core::sc_module, private Target {
+public:
+    /// Adds the costs that every device has to a device's own.
+    static Specification specify(Specification own);
+
+    /// A device that masters the bus returns its port, and the platform binds it.
+    virtual InitiatorPort* initiator() { return nullptr; }
+    uint32_t size() const { return size_; }
+
+    TargetPort port;
+    InterruptLine interrupt;
+
+protected:
+    Device(const DeviceContext& context, const RegisterMap& map);
+
+    /// The time of the access or timer being handled. Under LT an access is ahead of the kernel.
+    Time now() const { return access_ ? access_->time : kernel_now(); }
+    /// In a hook: the transaction being served, to be named as an operation's cause.
+    int64_t transaction() const { return access_ && access_->receipt ? access_->receipt->transaction : 0; }
+    /// In a hook: holds the bus for longer.
+    void stall(Time time) { access_->latency += time; }
+    /// In a hook: adds to the transaction's energy, on a meter of Kind::transaction.
+    void charge(Meter& meter, int64_t count = 1) { access_->charge(meter, count); }
+
+    /// Drives the interrupt while the two registers have a bit in common.
+    void interrupt_on(const Register& status, const Register& enable);
+    /// Sets a field of that status register.
+    void signal(const Field& event, bool level = true);
+
+    /// A meter priced by an entry of the device's costs.toml.
+    Meter& meter(std::string_view cost, Kind kind = Kind::operation);
+    /// Traces an operation. `energy` is what its meters returned when they were charged, just now.
+    void record(std::string_view name, Cycles cycles, Interval time, Energy energy, int64_t cause);
+    void warn(std::string message);
+
+    Node& node;
+    const Section settings;
+    RegisterFile registers;
+
+private:
+    tlm::tlm_response_status serve(Access& access) override;
+    void update_interrupt();
+
+    uint32_t size_;
+    Meter& register_access_;
+    Meter& window_word_;
+    Time wait_;
+    Access* access_ = nullptr;
+    const Register* interrupt_status_ = nullptr;
+    const Register* interrupt_enable_ = nullptr;
+};
+
+}  // namespace pqvp

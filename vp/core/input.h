@@ -1,0 +1,38 @@
+// Reading what users supply, and telling them what is wrong with it.
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+namespace pqvp {
+
+/// The user's mistake. The program prints the message and exits with status 2.
+struct InputError : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+/// Runs `work`, and puts "`where`: " before the message of any InputError from it.
+template <class Work>
+auto with_context(const std::string& where, const Work& work) {
+    try {
+        return work();
+    } catch (const InputError& error) {
+        throw InputError(where + ": " + error.what());
+    }
+}
+
+std::string read_file(const std::filesystem::path& path, size_t max_mebibytes);
+
+/// The name that is fewest edits from `word`.
+std::string nearest(std::string_view word, std::span<const std::string> names);
+
+std::string_view trim(std::string_view text);
+std::string lower_case(std::string_view text);
+
+/// Text from a guest or a file, made safe to show: a byte outside printable ASCII becomes `\xNN`.
+std::string printable(std::string_view text);
+
+}  // namespace pqvp

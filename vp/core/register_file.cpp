@@ -1,0 +1,98 @@
+#include "vp/core/register_file.h"
+
+#include <bit>
+
+namespace pqvp {
+namespace {
+
+const char* objection(const RegisterFile::Guard& guard, uint32_t value) {
+    return guard ? guard(value) : nullptr;
+}
+
+}  // namespace
+
+RegisterFile::RegisterFile(const RegisterMap& map) {
+    for (const Register& layout : map.registers) {
+        entries_.push_back({.layout = layout, .values = std::vector<uint32_t>(layout.count, layout.reset)});
+    }
+}
+
+void RegisterFile::set(const Field& field, uint32_t value) {
+    uint32_t& stored = entries_[field.register_index].values[0];
+    stored = (stored & ~field.mask) | (value << field.shift & field.mask);
+}
+
+void RegisterFile::attach(const Window& window, std::span<uint8_t> memory, Guard guard) {
+    if (memory.size() != window.bytes)
+        throw std::logic_error(std::string(window.name) + " has the wrong size");
+    memories_.push_back({window, memory.data(), std::move(guard)});
+}
+
+RegisterFile::Outcome RegisterFile::serve(const Access& access) {
+    for (const Memory& memory : memories_) {
+        if (access.within(memory.layout.offset, memory.layout.bytes)) return serve(memory, access);
+    }
+    for (Entry& entry : entries_) {
+        const Register& layout = entry.layout;
+        if (access.offset - layout.offset < layout.bytes * layout.count) return serve(entry, access);
+    }
+    return {tlm::TLM_ADDRESS_ERROR_RESPONSE, nullptr, "no register or memory holds these bytes"};
+}
+
+RegisterFile::Outcome RegisterFile::serve(const Memory& memory, const Access& access) {
+    const Window& layout = memory.layout;
+    if (!access.debug) {
+        if (!(access.write ? layout.writable : layout.readable)) {
+            return {tlm::TLM_COMMAND_ERROR_RESPONSE, layout.name,
+                    access.write ? "it is read-only" : "it is write-only"};
+        }
+        if (const char* reason = objection(memory.guard, 0)) {
+            return {tlm::TLM_GENERIC_ERROR_RESPONSE, layout.name, reason};
+        }
+    }
+    access.copy(memory.bytes + (access.offset - layout.offset));
+    return {.place = layout.name, .window = true};
+}
+
+RegisterFile::Outcome RegisterFile::serve(Entry& entry, const Access& access) {
+    const Register& layout = entry.layout;
+    const auto position = static_cast<uint32_t>(access.offset - layout.offset);
+    const uint32_t element = position >> std::countr_zero(layout.bytes);
+    const uint32_t first_lane = position & (layout.bytes - 1);
+    // A word access to a narrower register reaches that register alone, as on QEMU.
+    if (first_lane + access.data.size() > 4) {
+        return {tlm::TLM_BURST_ERROR_RESPONSE, layout.name, "the access runs past the register"};
+    }
+    uint32_t& stored = entry.values[element];
+
+    if (!access.write) {
+        if (const char* reason = access.debug ? nullptr : objection(entry.read_guard, 0)) {
+            return {tlm::TLM_GENERIC_ERROR_RESPONSE, layout.name, reason};
+        }
+        const uint32_t value = (entry.read ? entry.read(element) : stored) & layout.readable;
+        for (size_t byte = 0; byte < access.data.size(); ++byte) {
+            if (access.enabled(byte)) access.data[byte] = value >> 8 * (first_lane + byte);
+        }
+        if (entry.after_read && !access.debug) entry.after_read(value, element);
+        return {.place = layout.name};
+    }
+
+    uint32_t lanes = 0;
+    uint32_t written = 0;
+    for (size_t byte = 0; byte < access.data.size(); ++byte) {
+        if (access.enabled(byte)) lanes |= 0xFFU << 8 * (first_lane + byte);
+        written |= uint32_t{access.data[byte]} << 8 * (first_lane + byte);
+    }
+    lanes &= layout.writable;
+    written &= lanes;
+    const uint32_t value =
+        ((stored & ~(lanes & ~layout.clear_on_one)) | written) & ~(written & layout.clear_on_one);
+    if (const char* reason = objection(entry.write_guard, value)) {
+        return {tlm::TLM_GENERIC_ERROR_RESPONSE, layout.name, reason};
+    }
+    stored = value & ~layout.pulse;
+    if (entry.write && lanes) entry.write(value, element);
+    return {.place = layout.name};
+}
+
+}  // namespace pqvp

@@ -1,0 +1,47 @@
+// The types of the tables that the build generates from each registers.rdl.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+namespace pqvp {
+
+/// A register, or an array of `count` alike. The last four members are masks.
+struct Register {
+    const char* name;
+    uint32_t index;  ///< In its map.
+    uint32_t offset;
+    uint32_t bytes;
+    uint32_t count;
+    uint32_t reset;
+    uint32_t readable;
+    uint32_t writable;
+    uint32_t clear_on_one;
+    uint32_t pulse;  ///< A write hook sees these bits; they are never stored.
+};
+
+struct Field {
+    const char* name;
+    uint32_t register_index;
+    uint32_t shift;
+    uint32_t mask;
+
+    /// This field of a value of its register.
+    constexpr uint32_t of(uint32_t value) const { return (value & mask) >> shift; }
+};
+
+/// Device memory that the bus reaches with accesses of any size.
+struct Window {
+    const char* name;
+    uint32_t offset;
+    uint32_t bytes;
+    bool readable;
+    bool writable;
+};
+
+struct RegisterMap {
+    std::span<const Register> registers;
+    uint32_t bytes;
+};
+
+}  // namespace pqvp

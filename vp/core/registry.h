@@ -1,0 +1,31 @@
+// The accelerator models linked into this simulator. Each adds itself, so the platform names none.
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "vp/core/device.h"
+#include "vp/core/figure.h"
+
+namespace pqvp {
+
+struct Model {
+    /// Its name is also the backend's, and has at most eight bytes.
+    Specification specification;
+    std::string about;
+    std::function<std::unique_ptr<Device>(const DeviceContext&)> create;
+    /// What a node so configured uses, for this scheme, that the paper's hardware lacks.
+    std::function<std::vector<std::string>(const Section&, const std::string& scheme)> extensions;
+    std::string_view published;  ///< The text of published.toml.
+    std::function<Measurements()> measure;
+};
+
+/// Define one at namespace scope in the model's source.
+struct RegisterModel {
+    explicit RegisterModel(Model (*describe)());
+};
+
+/// In order of name.
+const std::vector<Model>& models();
+
+}  // namespace pqvp

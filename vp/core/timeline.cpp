@@ -1,0 +1,65 @@
+#include "vp/core/timeline.h"
+
+#include <algorithm>
+
+namespace pqvp {
+
+Timer::Timer(Timeline& timeline, std::function<void()> action)
+    : timeline_(timeline), action_(std::move(action)), rank_(timeline.timers_++) {}
+
+void Timer::start(Time due) {
+    cancel();
+    if (due >= end_of_time) return;
+    due_ = std::max(due, kernel_now());
+    std::vector<Timer*>& armed = timeline_.armed_;
+    const auto sooner = [this](const Timer* other) {
+        return std::pair(other->due_, other->rank_) < std::pair(due_, rank_);
+    };
+    armed.insert(std::ranges::find_if(armed, sooner), this);
+    if (armed.back() != this) return;
+    timeline_.reschedule();
+    if (timeline_.listener_) timeline_.listener_(due_);
+}
+
+void Timer::cancel() {
+    if (!pending()) return;
+    const bool was_next = timeline_.armed_.back() == this;
+    std::erase(timeline_.armed_, this);
+    due_ = end_of_time;
+    if (was_next) timeline_.reschedule();
+}
+
+Timeline::Timeline() {
+    sc_core::sc_spawn_options method;
+    method.spawn_method();
+    method.dont_initialize();
+    method.set_sensitivity(&due_);
+    sc_core::sc_spawn([this] { fire(); }, nullptr, &method);
+}
+
+void Timeline::settle() const {
+    while (next() <= kernel_now() || fired_in_delta_ == sc_core::sc_delta_count()) {
+        sc_core::wait(sc_core::SC_ZERO_TIME);
+    }
+}
+
+void Timeline::fire() {
+    firing_ = true;
+    for (const Time now = kernel_now(); next() <= now;) {
+        Timer& timer = *armed_.back();
+        armed_.pop_back();
+        timer.due_ = end_of_time;
+        timer.action_();
+    }
+    firing_ = false;
+    fired_in_delta_ = sc_core::sc_delta_count();
+    reschedule();
+}
+
+void Timeline::reschedule() {
+    if (firing_) return;
+    due_.cancel();
+    if (!armed_.empty()) due_.notify(to_kernel(next() - kernel_now()));
+}
+
+}  // namespace pqvp

@@ -1,0 +1,84 @@
+// A node's future events, kept apart from the kernel's so that its core knows exactly how far it may run
+// ahead.
+#pragma once
+
+#include <functional>
+#include <systemc>
+#include <vector>
+
+#include "vp/trace/units.h"
+
+namespace pqvp {
+
+// The kernel runs at its default resolution of 1 ps.
+inline Time from_kernel(const sc_core::sc_time& time) { return Time(time.value()); }
+inline sc_core::sc_time to_kernel(Time time) { return sc_core::sc_time::from_value(time.count()); }
+inline Time kernel_now() { return from_kernel(sc_core::sc_time_stamp()); }
+
+class Timeline;
+
+/// Calls its action once at a chosen time. Timers due together fire in the order of their construction, never
+/// in the order of their starting, which could depend on the quantum.
+class Timer {
+public:
+    Timer(Timeline& timeline, std::function<void()> action);
+    Timer(const Timer&) = delete;
+
+    /// Replaces any earlier start. A time at or past end_of_time never comes.
+    void start(Time due);
+    void cancel();
+    bool pending() const { return due_ != end_of_time; }
+
+private:
+    friend class Timeline;
+
+    Timeline& timeline_;
+    std::function<void()> action_;
+    int rank_;
+    Time due_ = end_of_time;
+};
+
+/// A timer that wakes a thread.
+class Alarm {
+public:
+    explicit Alarm(Timeline& timeline) : timer_(timeline, [this] { rung_.notify(); }) {}
+
+    void start(Time due) { timer_.start(due); }
+    void wait() { sc_core::wait(rung_); }
+    void wait_until(Time due) {
+        if (due <= kernel_now()) return;
+        start(due);
+        wait();
+    }
+
+private:
+    sc_core::sc_event rung_;
+    Timer timer_;
+};
+
+class Timeline {
+public:
+    Timeline();
+    Timeline(const Timeline&) = delete;
+
+    /// When the next timer is due, or end_of_time.
+    Time next() const { return armed_.empty() ? end_of_time : armed_.back()->due_; }
+    /// Tells the listener of each timer that is started ahead of all the others.
+    void on_earlier(std::function<void(Time)> listener) { listener_ = std::move(listener); }
+    /// From a thread: returns once all that is due now has happened, and the threads that it woke have run.
+    void settle() const;
+
+private:
+    friend class Timer;
+    void fire();
+    void reschedule();
+
+    std::vector<Timer*> armed_;  ///< The soonest is last.
+    std::function<void(Time)> listener_;
+    sc_core::sc_event due_;
+    uint64_t fired_in_delta_ = UINT64_MAX;
+    bool firing_ = false;
+    int timers_ = 0;
+};
+
+}  // namespace pqvp

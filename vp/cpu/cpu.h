@@ -1,0 +1,100 @@
+// The hart as a TLM initiator: its thread, its two ports and its energy.
+#pragma once
+
+#include <optional>
+
+#include "vp/core/clock.h"
+#include "vp/core/console.h"
+#include "vp/core/guest_memory.h"
+#include "vp/core/initiator_port.h"
+#include "vp/core/processor.h"
+#include "vp/cpu/semihosting.h"
+#include "vp/cpu/tohost.h"
+#include "vp/isa/elf.h"
+#include "vp/isa/hart.h"
+
+namespace pqvp {
+
+/// The core runs ahead of the kernel as far as nothing can reach it: to its node's next timer, or by `reach`.
+/// So `reach` changes speed alone, provided that no other node can affect this one sooner.
+class Cpu : public sc_core::sc_module, public Processor, private isa::System {
+public:
+    /// The RAM behind the private port, which has no wait states.
+    struct Memory {
+        GuestMemory view;
+        Meter& data_word;
+        Meter& code_parcel;
+    };
+
+    static Specification specification();
+    Cpu(const sc_core::sc_module_name& name, Node& node, const Section& settings, Memory memory,
+        const isa::Executable& firmware, Console& console, Time reach);
+
+    void at_boundary(std::function<void(Time)> action) override;
+    void exit(uint32_t status) override;
+    void set_interrupt(isa::Interrupt line, bool level);
+
+    /// The core's own time, which may be ahead of the kernel's.
+    Time time() const { return time_at(hart_.cycle()); }
+    /// Whether the thread is suspended inside an instruction, where the run must not end.
+    bool mid_instruction() const { return state_ == State::executing; }
+    bool halted() const { return state_ == State::halted; }
+    /// Empty until the firmware exits, and after a crash.
+    std::optional<uint32_t> exit_status() const { return exit_status_; }
+    /// What it is doing and where, as "asleep in main (pc 0x80000010)".
+    std::string whereabouts() const;
+
+    /// Charges everything up to the end of the run, and stores the function profile.
+    void finish(Time end);
+    const isa::Activity& activity() const { return charged_; }
+
+    InitiatorPort bus_port;
+    InitiatorPort memory_port;
+    std::function<uint64_t(Time)> read_timer;  ///< Behind the `time` CSR.
+    std::function<void()> on_halt;
+
+private:
+    enum class State { ready, executing, asleep, halted };
+
+    isa::Response load(uint32_t address, uint32_t bytes, uint64_t cycle) override;
+    isa::Response store(uint32_t address, uint32_t bytes, uint32_t value, uint64_t cycle) override;
+    std::optional<uint16_t> fetch(uint32_t address) override;
+    uint64_t time(uint64_t cycle) override;
+    isa::Response access(tlm::tlm_command command, uint32_t address, uint32_t bytes, uint32_t value,
+                         uint64_t cycle);
+
+    void run();
+    void execute(Time horizon);
+    void sleep();
+    void synchronise();
+    void run_boundary_actions();
+    void charge();
+    void record_profile();
+    Time time_at(uint64_t cycle) const { return clock_.duration(Cycles(static_cast<int64_t>(cycle))); }
+    uint64_t cycle_at(Time time) const { return clock_.cycles_to_cover(time).count(); }
+    std::string place(uint32_t pc) const;
+
+    Node& node_;
+    Clock clock_;
+    Time reach_;
+    bool wants_dmi_;
+    bool should_ask_for_dmi_;
+    Memory memory_;
+    const isa::Executable& firmware_;
+    Semihosting semihosting_;
+    isa::Hart hart_;
+    std::optional<ToHost> tohost_;
+
+    State state_ = State::ready;
+    bool stopping_ = false;
+    std::optional<uint32_t> exit_status_;
+    sc_core::sc_event disturbed_;
+    std::vector<std::function<void(Time)>> boundary_actions_;
+
+    Meter& active_cycle_;
+    Meter& sleep_cycle_;
+    isa::Activity charged_;
+    Time charged_until_{};
+};
+
+}  // namespace pqvp

@@ -1,0 +1,38 @@
+// A one-channel engine that copies memory over the shared bus.
+#pragma once
+
+#include "vp/bus/bus.h"
+#include "vp/core/device.h"
+
+namespace pqvp {
+
+/// It runs on the bus's clock, and moves the longest bursts that the bus allows.
+class Dma : public Device {
+public:
+    static Specification specification();
+    Dma(const DeviceContext& context, const Bus& bus);
+
+    InitiatorPort* initiator() override { return &master_; }
+
+private:
+    struct Copy {
+        uint32_t source = 0;
+        uint32_t destination = 0;
+        uint32_t length = 0;
+        int64_t cause = 0;
+    };
+
+    void command(uint32_t value);
+    void run();
+    bool burst(tlm::tlm_command command, uint32_t address, std::span<uint8_t> data);
+
+    Clock clock_;
+    Bus::Burst longest_;
+    InitiatorPort master_;
+    Alarm alarm_;
+    Meter& byte_;
+    Copy copy_;
+    bool aborting_ = false;
+};
+
+}  // namespace pqvp

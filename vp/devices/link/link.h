@@ -1,0 +1,69 @@
+// The network between nodes: each node has one full-duplex port, and frames are never lost or reordered.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <vector>
+
+#include "vp/core/node.h"
+#include "vp/core/settings.h"
+
+namespace pqvp {
+
+struct Frame {
+    uint32_t sender;
+    std::vector<uint8_t> bytes;
+};
+
+class Link {
+public:
+    /// Called as soon as a frame is sent, with its time of arrival.
+    using Receiver = std::function<void(Time arrival, Frame frame)>;
+
+    static Specification specification();
+    explicit Link(const Section& settings);
+
+    void attach(Node& node, const std::string& component, Receiver receiver);
+    bool reaches(uint32_t address) const { return ports_.contains(address); }
+    /// Queues a frame behind the sender's earlier ones, and returns when its last bit leaves.
+    Time send(Frame frame, uint32_t receiver, Time now);
+    /// Charges the receiver for a frame that has arrived.
+    void charge_arrival(uint32_t receiver, const Frame& frame);
+
+    uint32_t mtu() const { return mtu_; }
+    /// No node can affect another sooner than this.
+    Time look_ahead() const { return latency_ + serialisation(1); }
+    /// When frames to or from a node were under way, in no order.
+    const std::vector<Interval>& traffic(uint32_t address) const { return ports_.at(address).traffic; }
+    int64_t frames() const { return frames_; }
+    int64_t bytes() const { return bytes_; }
+    /// Throws InputError if the scenario asked for tampering that never happened.
+    void check_tampered() const;
+
+private:
+    struct Port {
+        Node& node;
+        Receiver receiver;
+        Meter& send_byte;
+        Meter& receive_byte;
+        Time free_at{};
+        int64_t frames_sent = 0;
+        std::vector<Interval> traffic;
+    };
+
+    int64_t wire_bytes(size_t payload) const { return static_cast<int64_t>(payload) + overhead_; }
+    Time serialisation(size_t payload) const;
+    void tamper(const Port& sender, Frame& frame, Time now);
+
+    Section settings_;
+    Time latency_;
+    int64_t bit_rate_;
+    uint32_t mtu_;
+    int64_t overhead_;
+    std::map<uint32_t, Port> ports_;
+    int64_t frames_ = 0;
+    int64_t bytes_ = 0;
+    bool tampered_ = false;
+};
+
+}  // namespace pqvp

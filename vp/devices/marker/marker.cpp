@@ -1,0 +1,56 @@
+#include "vp/devices/marker/marker.h"
+
+#include <fmt/core.h>
+
+#include "registers/marker.h"
+#include "vp/core/input.h"
+
+namespace pqvp {
+
+namespace reg = regs::marker;
+
+Marker::Marker(const DeviceContext& context, Processor& processor, GuestMemory memory)
+    : Device(context, reg::map), processor_(processor), memory_(memory) {
+    registers.on_write(reg::begin_compute, [this](uint32_t name, uint32_t) { begin(name, Work::compute); });
+    registers.on_write(reg::begin_move, [this](uint32_t name, uint32_t) { begin(name, Work::move); });
+    registers.on_write(reg::begin_wait, [this](uint32_t name, uint32_t) { begin(name, Work::wait); });
+    registers.on_write(reg::end, [this](uint32_t, uint32_t) { end(); });
+    registers.on_write(reg::outcome, [this](uint32_t failure, uint32_t) { conclude(failure); });
+}
+
+void Marker::begin(uint32_t name_address, Work work) {
+    processor_.at_boundary([this, work, name = text_at(name_address, 63)](Time time) {
+        if (node.ledger.begin_span(name, work, time)) return;
+        fail(time, fmt::format("span '{}' passes the limit of {} levels or {} different spans", name,
+                               Ledger::max_depth, Ledger::max_phases));
+    });
+}
+
+void Marker::end() {
+    processor_.at_boundary([this](Time time) {
+        if (!node.ledger.end_span(time)) fail(time, "a span was ended, but none is open");
+    });
+}
+
+void Marker::conclude(uint32_t failure_address) {
+    Outcome outcome{.peer = registers.get(reg::peer), .fingerprint = registers.get_pair(reg::fingerprint)};
+    if (failure_address) outcome.failure = text_at(failure_address, 255);
+    processor_.at_boundary([this, outcome](Time time) mutable {
+        outcome.time = time;
+        if (const auto start = node.ledger.start_of("handshake")) outcome.latency = time - *start;
+        if (on_outcome) on_outcome(outcome);
+    });
+}
+
+std::string Marker::text_at(uint32_t address, size_t max_length) {
+    if (const auto text = memory_.text(address, max_length)) return printable(*text);
+    fail(now(), fmt::format("{:#010x} is not the address of a text of at most {} bytes in RAM", address,
+                            max_length));
+    return "(bad text)";
+}
+
+void Marker::fail(Time time, std::string message) {
+    node.report(Severity::error, time, basename(), std::move(message));
+}
+
+}  // namespace pqvp

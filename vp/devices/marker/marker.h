@@ -1,0 +1,39 @@
+// Turns firmware's register writes into spans of the ledger and outcomes of handshakes.
+#pragma once
+
+#include "vp/core/device.h"
+#include "vp/core/guest_memory.h"
+#include "vp/core/processor.h"
+
+namespace pqvp {
+
+/// One side's account of one handshake.
+struct Outcome {
+    uint32_t peer;
+    uint64_t fingerprint;
+    std::optional<std::string> failure;
+    std::optional<Time> latency;  ///< Empty if no span `handshake` was open.
+    Time time;
+};
+
+/// A marker takes effect when the store that wrote it ends, so that store is charged to the span that was
+/// open.
+class Marker : public Device {
+public:
+    static Specification specification() { return specify({"marker"}); }
+    Marker(const DeviceContext& context, Processor& processor, GuestMemory memory);
+
+    std::function<void(Outcome)> on_outcome;
+
+private:
+    void begin(uint32_t name_address, Work work);
+    void end();
+    void conclude(uint32_t failure_address);
+    std::string text_at(uint32_t address, size_t max_length);
+    void fail(Time time, std::string message);
+
+    Processor& processor_;
+    GuestMemory memory_;
+};
+
+}  // namespace pqvp

@@ -1,0 +1,45 @@
+// The schemes that the bundled firmware offers, and the backends for each.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "vp/core/registry.h"
+
+namespace pqvp {
+
+struct Scheme {
+    std::string name;
+    std::string about;
+    std::vector<std::string> backends;
+    std::map<std::string, size_t> bytes;  ///< By the field's name in a vector file.
+};
+
+/// The accelerators that a node needs: none for `software`.
+struct Backend {
+    std::string name;
+    std::vector<const Model*> models;
+};
+
+class Catalog {
+public:
+    /// Reads catalog.toml from the folder that holds the firmware.
+    explicit Catalog(std::filesystem::path directory);
+
+    std::filesystem::path firmware(const std::string& name) const { return directory_ / name; }
+    const std::vector<Scheme>& schemes() const { return schemes_; }
+    const Scheme& scheme(const std::string& name) const;
+    const std::string& default_scheme() const { return default_scheme_; }
+
+    /// The node's `backend`, checked against the scheme if the bundled firmware is to drive it.
+    static Backend backend(const Section& node, const Scheme* scheme);
+
+private:
+    std::filesystem::path directory_;
+    std::vector<Scheme> schemes_;
+    std::string default_scheme_;
+};
+
+}  // namespace pqvp

@@ -1,0 +1,64 @@
+// One virtual chip: a core, RAM, peripherals and accelerators on a shared bus.
+#pragma once
+
+#include <memory>
+
+#include "vp/bus/bus.h"
+#include "vp/cpu/cpu.h"
+#include "vp/devices/board/board.h"
+#include "vp/devices/link/link.h"
+#include "vp/devices/marker/marker.h"
+#include "vp/devices/plic/plic.h"
+#include "vp/devices/ram/ram.h"
+#include "vp/platform/catalog.h"
+#include "vp/platform/firmware.h"
+
+namespace pqvp {
+
+struct ChipPlan {
+    std::string name;
+    uint32_t address = 0;
+    Section settings;
+    Backend backend;
+    std::string scheme;
+    const Firmware& firmware;
+    std::string arguments;         ///< Boot arguments, besides those that the node's own settings give.
+    std::FILE* console = nullptr;  ///< Null keeps the output for the results.
+};
+
+class Chip : public sc_core::sc_module {
+public:
+    /// Of every part that a chip can have.
+    static std::vector<Specification> specifications();
+    /// Without a link there is no network interface.
+    Chip(const sc_core::sc_module_name& name, ChipPlan plan, Simulation& simulation, Link* link,
+         Time quantum);
+
+    /// Copies input for the firmware to the top of RAM, and returns the copy.
+    std::span<const uint8_t> provide(std::span<const uint8_t> data);
+    void finish(Time end);
+
+    const ChipPlan plan;
+    Node node;
+    Console console;
+    Ram ram;
+    Bus bus;
+    Cpu cpu;
+    Marker* marker = nullptr;
+
+private:
+    GuestMemory memory() const;
+    template <class Part, class... Arguments>
+    Part& add(const char* name, uint32_t base, Arguments&&... arguments);
+    Device& install(std::unique_ptr<Device> device, uint32_t base);
+    void announce(std::string_view type, Device& device, uint32_t base, uint32_t interrupt_source);
+    void add_standard_devices();
+    void add_own_devices(Link* link);
+    void add_accelerators();
+
+    std::vector<std::unique_ptr<Device>> devices_;
+    Plic* plic_ = nullptr;
+    Board* board_ = nullptr;
+};
+
+}  // namespace pqvp

@@ -1,0 +1,179 @@
+// The commands that simulate: run, exec and kat.
+#include "vp/platform/commands.h"
+
+#include <fmt/core.h>
+
+#include <fstream>
+
+#include "vp/core/input.h"
+#include "vp/platform/known_answers.h"
+#include "vp/platform/progress.h"
+#include "vp/platform/scenario.h"
+#include "vp/platform/schema.h"
+#include "vp/platform/summary.h"
+
+namespace pqvp {
+namespace {
+
+void write_file(const std::filesystem::path& path, const std::string& text) {
+    std::ofstream file(path);
+    if (file << text << std::flush) return;
+    const std::string reason = std::strerror(errno);
+    std::filesystem::remove(path);
+    throw std::runtime_error(fmt::format("cannot write {}: {}", path.string(), reason));
+}
+
+double milliseconds(Time time) { return std::chrono::duration<double, std::milli>(time).count(); }
+
+void print_diagnostics(const Diagnostics& diagnostics) {
+    constexpr int max_lines = 10;
+    std::map<Severity, int> seen;
+    int64_t hidden = diagnostics.dropped();
+    for (const Diagnostic& diagnostic : diagnostics.in_order()) {
+        if (++seen[diagnostic.severity] > max_lines) {
+            ++hidden;
+            continue;
+        }
+        fmt::print(stderr, "pqvp: {}: {}.{} at {:.6f} ms: {}\n", name_of(diagnostic.severity),
+                   diagnostic.node, diagnostic.component, milliseconds(diagnostic.time), diagnostic.message);
+    }
+    if (hidden) fmt::print(stderr, "pqvp: and {} more\n", hidden);
+}
+
+Settings configured(Settings settings, const Request& request) {
+    for (const std::string& key_and_value : request.overrides) apply_override(key_and_value, settings);
+    for (const auto& [option, key, value] : request.shorthands) {
+        if (value) settings.assign(key, *value, option);
+    }
+    return settings;
+}
+
+/// What the three commands share, from settings to results.
+class Run {
+public:
+    Run(const char* command, const Request& request, Settings defaults)
+        : request_(request),
+          settings(configured(std::move(defaults), request)),
+          recorder(request.database, Section(settings, "simulation").choice<TraceLevel>("trace")),
+          platform(settings, recorder),
+          facts{.command = command, .name = request.input.stem().string()} {}
+
+    void simulate(const std::function<std::string()>& how_far) {
+        Progress progress(
+            [&] { return fmt::format("{}, {:.0f} ms simulated", how_far(), milliseconds(kernel_now())); });
+        platform.run([&] { progress.tick(); });
+    }
+
+    int conclude() {
+        print_diagnostics(platform.simulation.diagnostics);
+        recorder.commit();
+        if (!request_.resolved.empty()) write_file(request_.resolved, resolved_scenario(settings));
+        facts.host_seconds =
+            std::chrono::duration<double>(std::chrono::steady_clock::now() - started_).count();
+        if (!request_.summary.empty()) write_file(request_.summary, summarise(platform, facts));
+        if (platform.ending == Ending::interrupted) return 130;
+        return platform.succeeded() ? 0 : 1;
+    }
+
+private:
+    const Request& request_;
+    std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
+
+public:
+    const Settings settings;
+    Recorder recorder;
+    Platform platform;
+    RunFacts facts;
+};
+
+}  // namespace
+
+int run_scenario(const Request& request, const Catalog& catalog) {
+    Settings scenario = handshake_schema(catalog);
+    const std::string description = load_scenario(request.input, scenario);
+    std::map<std::filesystem::path, Firmware> images;
+    Run run("run", request, std::move(scenario));
+    run.facts.description = description;
+
+    const Section handshake(run.settings, "handshake");
+    const Scheme& scheme = catalog.scheme(handshake.text("scheme"));
+    const int64_t clients = Section(run.settings, "client").number("count");
+    const auto add = [&](const std::string& role, const std::string& name, uint32_t address) {
+        const Section node(run.settings, role);
+        const bool bundled = node.text("firmware").empty();
+        const std::filesystem::path image =
+            bundled ? catalog.firmware("handshake.elf").string() : node.text("firmware");
+        run.platform.add(
+            {.name = name,
+             .address = address,
+             .settings = node,
+             .backend = Catalog::backend(node, bundled ? &scheme : nullptr),
+             .scheme = scheme.name,
+             .firmware = images.try_emplace(image, image).first->second,
+             .arguments = fmt::format("role={} clients={} keys={} count={} timeout_us={} ", role, clients,
+                                      handshake.text("keys"), handshake.number("count"),
+                                      handshake.time("timeout") / std::chrono::microseconds(1))});
+    };
+    for (uint32_t client = 1; client <= clients; ++client)
+        add("client", clients == 1 ? "client" : fmt::format("client{}", client), client);
+    add("server", "server", Handshakes::server_address);
+
+    const Handshakes& handshakes = run.platform.handshakes;
+    run.simulate([&] {
+        return fmt::format("{} of {} handshakes", handshakes.completed(),
+                           clients * handshake.number("count"));
+    });
+    if (run.platform.link && run.platform.succeeded()) run.platform.link->check_tampered();
+    return run.conclude();
+}
+
+int exec_program(const Request& request, const Catalog& catalog) {
+    const Firmware firmware(request.input);
+    Run run("exec", request, single_node_schema(catalog));
+    const Section node(run.settings, "node");
+    const Chip& chip = run.platform.add({.name = "node",
+                                         .settings = node,
+                                         .backend = Catalog::backend(node, nullptr),
+                                         .scheme = node.text("scheme"),
+                                         .firmware = firmware,
+                                         .console = stdout});
+    run.platform.run([] { std::fflush(stdout); });
+    if (std::fflush(stdout) != 0 || std::ferror(stdout))
+        throw std::runtime_error("cannot write the program's output");
+    const int status = run.conclude();
+    // A shell keeps only the low byte, which must not turn a failure into success.
+    const int guest_status = static_cast<int>(chip.cpu.exit_status().value_or(0) % 256);
+    return run.platform.ending == Ending::exited && guest_status != 0 ? guest_status : status;
+}
+
+int check_vectors(const Request& request, const Catalog& catalog) {
+    const Firmware firmware(catalog.firmware("kat.elf"));
+    Run run("kat", request, single_node_schema(catalog));
+    const Section node(run.settings, "node");
+    const Scheme& scheme = catalog.scheme(node.text("scheme"));
+    Chip& chip = run.platform.add({.name = "node",
+                                   .settings = node,
+                                   .backend = Catalog::backend(node, &scheme),
+                                   .scheme = scheme.name,
+                                   .firmware = firmware});
+    const KnownAnswers answers(request.input, scheme, catalog);
+    const std::span<const uint8_t> jobs = chip.provide(answers.jobs());
+
+    run.simulate(
+        [&] { return fmt::format("{} of {} operations", answers.finished(jobs), answers.operations()); });
+    const std::vector<std::string> mismatches = answers.mismatches(jobs);
+    const auto fail = [&](const std::string& message) {
+        chip.node.report(Severity::error, run.platform.end, "kat", message);
+    };
+    for (const std::string& mismatch : mismatches) fail(mismatch);
+    if (answers.finished(jobs) < answers.operations()) {
+        fail(fmt::format("only {} of {} operations ran", answers.finished(jobs), answers.operations()));
+    }
+    run.facts.kat = {{"cases", answers.cases()},
+                     {"operations", answers.operations()},
+                     {"fields", answers.fields()},
+                     {"mismatches", mismatches.size()}};
+    return run.conclude();
+}
+
+}  // namespace pqvp

@@ -1,0 +1,38 @@
+// The simulator's commands. Each returns the process's exit status, or throws InputError.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace pqvp {
+
+class Catalog;
+
+/// An option that stands for one key, such as --timing.
+struct Shorthand {
+    std::string option;
+    std::string key;
+    std::optional<std::string> value;
+};
+
+struct Request {
+    std::filesystem::path input;
+    std::vector<std::string> overrides;
+    std::vector<Shorthand> shorthands;
+    // Each of these is written only if it is named.
+    std::filesystem::path summary;
+    std::filesystem::path database;
+    std::filesystem::path resolved;
+};
+
+int run_scenario(const Request& request, const Catalog& catalog);
+int exec_program(const Request& request, const Catalog& catalog);
+int check_vectors(const Request& request, const Catalog& catalog);
+
+// These two print JSON.
+int list_everything(const Catalog& catalog);
+int validate_models();
+
+}  // namespace pqvp

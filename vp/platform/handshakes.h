@@ -1,0 +1,37 @@
+// Pairs what the two sides say of each handshake, and checks that they hold the same key.
+#pragma once
+
+#include <deque>
+#include <map>
+
+#include "vp/devices/marker/marker.h"
+
+namespace pqvp {
+
+class Handshakes {
+public:
+    static constexpr uint32_t server_address = 0;
+
+    void add(Node& node, const Outcome& outcome);
+
+    int64_t completed() const { return std::ssize(latencies_); }
+    /// Those that only one side has finished are among them.
+    int64_t failed() const;
+    const std::vector<Time>& latencies() const { return latencies_; }
+    /// Equal in two runs that agreed on the same keys, in any order.
+    uint64_t key_digest() const { return key_digest_; }
+
+private:
+    /// One client's outcomes, and the server's for it, that have yet to meet.
+    struct Unpaired {
+        std::deque<Outcome> client;
+        std::deque<Outcome> server;
+    };
+
+    std::map<uint32_t, Unpaired> unpaired_;
+    std::vector<Time> latencies_;
+    int64_t failed_ = 0;
+    uint64_t key_digest_ = 0;
+};
+
+}  // namespace pqvp

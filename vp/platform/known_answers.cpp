@@ -1,0 +1,148 @@
+#include "vp/platform/known_answers.h"
+
+#include <fmt/core.h>
+
+#include <cstring>
+
+#include "vp/core/input.h"
+#include "vp/platform/nist_drbg.h"
+
+namespace pqvp {
+namespace {
+
+constexpr uint32_t unfinished = UINT32_MAX;
+constexpr size_t fields_in_a_job = 4;
+
+const std::vector<std::string> known_fields{"seed", "keygen_coins", "encaps_coins", "pk",    "sk",
+                                            "ct",   "ss",           "ct_bad",       "ss_bad"};
+
+size_t size_in(const Scheme& scheme, const std::string& field) {
+    return field == "seed" ? NistDrbg::seed_bytes : scheme.bytes.at(field.substr(0, field.find("_bad")));
+}
+
+uint32_t word_at(std::span<const uint8_t> jobs, size_t offset) {
+    uint32_t word = 0;
+    std::memcpy(&word, &jobs[offset], sizeof word);
+    return word;
+}
+
+}  // namespace
+
+KnownAnswers::KnownAnswers(const std::filesystem::path& path, const Scheme& scheme, const Catalog& catalog)
+    : file_(path.string()), scheme_(scheme), cases_(parse_vectors(read_file(path, 64), file_)) {
+    for (VectorCase& source : cases_) {
+        check_sizes(source, catalog);
+        expand_seed(source);
+        plan(source);
+    }
+    jobs_.resize(jobs_.size() + 24);  // An empty job ends the list.
+}
+
+void KnownAnswers::check_sizes(const VectorCase& source, const Catalog& catalog) const {
+    for (const auto& [name, field] : source.fields) {
+        if (!std::ranges::count(known_fields, name)) {
+            throw InputError(fmt::format("{}: unknown field '{}'; did you mean '{}'?", where(field.line),
+                                         name, nearest(name, known_fields)));
+        }
+        if (field.bytes.size() == size_in(scheme_, name)) continue;
+        std::string hint;
+        for (const Scheme& other : catalog.schemes()) {
+            if (size_in(other, name) == field.bytes.size())
+                hint = "; did you mean --scheme " + other.name + "?";
+        }
+        throw InputError(fmt::format("{}: {} has {} bytes, but in {} it has {}{}", where(field.line), name,
+                                     field.bytes.size(), scheme_.name, size_in(scheme_, name), hint));
+    }
+}
+
+void KnownAnswers::expand_seed(VectorCase& source) const {
+    const auto seed = source.fields.extract("seed");
+    if (!seed) return;
+    NistDrbg generator(seed.mapped().bytes);
+    for (const char* name : {"keygen_coins", "encaps_coins"}) {
+        if (!source.fields
+                 .emplace(name, VectorField{generator.coins(size_in(scheme_, name)), seed.mapped().line})
+                 .second) {
+            throw InputError(
+                fmt::format("{}: give either a seed or {}, not both", where(seed.mapped().line), name));
+        }
+    }
+}
+
+void KnownAnswers::plan(const VectorCase& source) {
+    std::set<std::string> used;
+    add_job(source, Operation::keygen, {"keygen_coins"}, {"pk", "sk"}, used);
+    add_job(source, Operation::encaps, {"encaps_coins", "pk"}, {"ct", "ss"}, used);
+    add_job(source, Operation::decaps, {"sk", "ct"}, {"ss"}, used);
+    add_job(source, Operation::decaps, {"sk", "ct_bad"}, {"ss_bad"}, used);
+
+    // With no coins to make it from, a public key can still be compared with the copy in its secret key.
+    const auto pk = source.fields.find("pk");
+    if (pk != source.fields.end() && used.contains("sk") && used.insert("pk").second &&
+        std::ranges::search(source.fields.at("sk").bytes, pk->second.bytes).empty()) {
+        inconsistencies_.push_back(
+            fmt::format("{}: count {}: pk is not the one inside sk", where(pk->second.line), source.count));
+    }
+    for (const auto& [name, field] : source.fields) {
+        if (!used.contains(name)) {
+            throw InputError(fmt::format("{}: count {} lacks the fields needed to check its {}",
+                                         where(field.line), source.count, name));
+        }
+    }
+    if (used.empty())
+        throw InputError(fmt::format("{}: count {} has no fields", where(source.line), source.count));
+}
+
+void KnownAnswers::add_job(const VectorCase& source, Operation operation, const Names& inputs,
+                           const Names& outputs, std::set<std::string>& used) {
+    const auto present = [&](const std::string& name) { return source.fields.contains(name); };
+    if (!std::ranges::all_of(inputs, present) || std::ranges::none_of(outputs, present)) return;
+    Names fields = inputs;
+    fields.insert(fields.end(), outputs.begin(), outputs.end());
+
+    append(static_cast<uint32_t>(operation));
+    constexpr std::array names{"", "keygen", "encaps", "decaps"};
+    statuses_.push_back({&source, names.at(static_cast<size_t>(operation)), jobs_.size()});
+    append(unfinished);
+    for (size_t i = 0; i < fields_in_a_job; ++i) append(i < fields.size() ? size_in(scheme_, fields[i]) : 0);
+    for (size_t i = 0; i < fields.size(); ++i) {
+        const size_t offset = jobs_.size();
+        jobs_.resize(offset + (size_in(scheme_, fields[i]) + 7) / 8 * 8);
+        if (!present(fields[i])) continue;
+        used.insert(fields[i]);
+        if (i < inputs.size()) {
+            std::ranges::copy(source.fields.at(fields[i]).bytes, &jobs_[offset]);
+        } else {
+            answers_.push_back({statuses_.size() - 1, fields[i], offset});
+        }
+    }
+}
+
+void KnownAnswers::append(uint32_t word) {
+    for (int shift = 0; shift < 32; shift += 8) jobs_.push_back(word >> shift);
+}
+
+size_t KnownAnswers::finished(std::span<const uint8_t> jobs) const {
+    return std::ranges::count_if(
+        statuses_, [&](const Status& status) { return word_at(jobs, status.offset) != unfinished; });
+}
+
+std::vector<std::string> KnownAnswers::mismatches(std::span<const uint8_t> jobs) const {
+    std::vector<std::string> found = inconsistencies_;
+    for (const Answer& answer : answers_) {
+        const Status& status = statuses_[answer.status];
+        const uint32_t code = word_at(jobs, status.offset);
+        if (code == unfinished) continue;
+        const VectorField& expected = status.source->fields.at(answer.field);
+        const auto [want, got] = std::ranges::mismatch(expected.bytes, jobs.subspan(answer.offset));
+        if (code == 0 && want == expected.bytes.end()) continue;
+        found.push_back(fmt::format(
+            "{}: count {}: {} {}", where(expected.line), status.source->count, status.operation,
+            code != 0 ? fmt::format("refused its input with error {}, so there is no {}", code, answer.field)
+                      : fmt::format("gave another {}: byte {} is {:02X}, not {:02X}", answer.field,
+                                    want - expected.bytes.begin(), *got, *want)));
+    }
+    return found;
+}
+
+}  // namespace pqvp

@@ -1,0 +1,76 @@
+// pqvp-sim: one simulation in one process. The `pqvp` command starts it and presents what it writes.
+#include <sys/prctl.h>
+
+#include <CLI/CLI.hpp>
+#include <csignal>
+
+#include "vp/core/input.h"
+#include "vp/platform/catalog.h"
+#include "vp/platform/commands.h"
+
+namespace pqvp {
+namespace {
+
+int dispatch(int argc, char** argv) {
+    Request request{.shorthands = {{"--timing", "simulation.timing"},
+                                   {"--seed", "simulation.seed"},
+                                   {"--trace", "simulation.trace"},
+                                   {"--scheme", "node.scheme"},
+                                   {"--backend", "node.backend"}}};
+    std::string command;
+    CLI::App app("The simulator behind pqvp.");
+    app.set_version_flag("--version", "pqvp " PQVP_VERSION);
+    app.add_option("command", command)
+        ->required()
+        ->check(CLI::IsMember({"run", "exec", "kat", "list", "validate"}));
+    app.add_option("input", request.input, "A scenario, an ELF file or a vector file");
+    app.add_option("--set", request.overrides, "KEY=VALUE")->allow_extra_args(false);
+    for (Shorthand& shorthand : request.shorthands) {
+        app.add_option_function<std::string>(
+            shorthand.option, [&](const std::string& value) { shorthand.value = value; },
+            "Sets " + shorthand.key);
+    }
+    app.add_option("--summary", request.summary, "Where to write summary.json");
+    app.add_option("--database", request.database, "Where to create trace.db");
+    app.add_option("--resolved", request.resolved, "Where to write the resolved scenario");
+    app.add_flag_callback(
+        "--end-with-parent", [] { prctl(PR_SET_PDEATHSIG, SIGKILL); }, "Never outlive the caller");
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+        return app.exit(error) == 0 ? 0 : 2;
+    }
+
+    const Catalog catalog(std::filesystem::canonical("/proc/self/exe").parent_path().parent_path() /
+                          "share/pqvp/firmware");
+    if (command == "run") return run_scenario(request, catalog);
+    if (command == "exec") return exec_program(request, catalog);
+    if (command == "kat") return check_vectors(request, catalog);
+    return command == "list" ? list_everything(catalog) : validate_models();
+}
+
+int complain(const char* message, int status) {
+    std::fprintf(stderr, "pqvp: %s\n", message);
+    return status;
+}
+
+}  // namespace
+}  // namespace pqvp
+
+int sc_main(int argc, char** argv) {
+    try {
+        return pqvp::dispatch(argc, argv);
+    } catch (const pqvp::InputError& error) {
+        return pqvp::complain(error.what(), 2);
+    } catch (const sc_core::sc_report& report) {
+        // The kernel wraps whatever a process throws.
+        return pqvp::complain(report.get_msg(), 1);
+    } catch (const std::exception& error) {
+        return pqvp::complain(error.what(), 1);
+    }
+}
+
+int main(int argc, char** argv) {
+    setenv("SC_COPYRIGHT_MESSAGE", "DISABLE", 1);
+    return sc_core::sc_elab_and_sim(argc, argv);
+}

@@ -1,0 +1,90 @@
+#include "vp/platform/platform.h"
+
+#include <fmt/core.h>
+
+#include <csignal>
+
+namespace pqvp {
+namespace {
+
+volatile std::sig_atomic_t interrupted = 0;
+
+}  // namespace
+
+Platform::Platform(const Settings& settings, Recorder& recorder) : settings(settings), simulation{recorder} {
+    const Section global(settings, "simulation");
+    simulation.timing = global.choice<Timing>("timing");
+    simulation.seed = global.number("seed");
+    if (global.number("time_limit") != 0) simulation.deadline = global.time("time_limit");
+    if (settings.all().contains("link.latency")) link.emplace(Section(settings, "link"));
+}
+
+Chip& Platform::add(ChipPlan plan) {
+    const std::string name = plan.name;
+    Chip& chip = chips.emplace_back(name.c_str(), std::move(plan), simulation, link ? &*link : nullptr,
+                                    Section(settings, "simulation").time("quantum"));
+    if (link)
+        chip.marker->on_outcome = [this, &chip](const Outcome& outcome) {
+            handshakes.add(chip.node, outcome);
+        };
+    chip.cpu.on_halt = [this] {
+        if (++halted_ == chips.size()) sc_core::sc_pause();
+    };
+    return chip;
+}
+
+void Platform::run(const std::function<void()>& tick) {
+    for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, [](int) { interrupted = 1; });
+    ending = advance(tick);
+    end = ending == Ending::time_limit ? simulation.deadline : Time::zero();
+    for (const Chip& chip : chips) end = std::max({end, kernel_now(), chip.cpu.time()});
+    explain_ending();
+    for (Chip& chip : chips) chip.finish(end);
+}
+
+Ending Platform::advance(const std::function<void()>& tick) {
+    constexpr Time stride = std::chrono::milliseconds(1);
+    sc_core::sc_start(sc_core::SC_ZERO_TIME);
+    while (halted_ < chips.size()) {
+        const Time now = kernel_now();
+        if (interrupted) simulation.deadline = std::min(simulation.deadline, now);
+        const bool pending = sc_core::sc_pending_activity();
+        if (!pending && now < simulation.deadline) return Ending::deadlock;
+
+        Time step = pending ? from_kernel(sc_core::sc_time_to_pending_activity()) : Time::zero();
+        if (now + step < simulation.deadline) {
+            step = std::min(step + stride, simulation.deadline - now);
+        } else if (std::ranges::none_of(chips, [](const Chip& chip) { return chip.cpu.mid_instruction(); })) {
+            return interrupted ? Ending::interrupted : Ending::time_limit;
+        }
+        sc_core::sc_start(to_kernel(step), sc_core::SC_EXIT_ON_STARVATION);
+        tick();
+    }
+    return Ending::exited;
+}
+
+void Platform::explain_ending() {
+    constexpr std::array causes{"", "deadlock, with nothing pending", "the time limit passed", "interrupted"};
+    for (Chip& chip : chips) {
+        if (chip.cpu.halted()) {
+            // Alone, a program's status is its own business, and is passed on.
+            const uint32_t status = chip.cpu.exit_status().value_or(0);
+            if (link && status != 0) {
+                chip.node.report(Severity::error, chip.cpu.time(), "cpu",
+                                 fmt::format("exited with status {}", status));
+            }
+            continue;
+        }
+        const std::string span = chip.node.ledger.path();
+        chip.node.report(Severity::error, end, "cpu",
+                         fmt::format("{}: {}{}", causes.at(static_cast<size_t>(ending)),
+                                     chip.cpu.whereabouts(), span.empty() ? "" : ", in span " + span));
+    }
+}
+
+bool Platform::succeeded() const {
+    return simulation.diagnostics.errors() == 0 && handshakes.failed() == 0 &&
+           std::ranges::all_of(chips, [](const Chip& chip) { return chip.cpu.exit_status() == 0; });
+}
+
+}  // namespace pqvp

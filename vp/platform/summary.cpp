@@ -1,0 +1,160 @@
+#include "vp/platform/summary.h"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "vp/platform/time_split.h"
+
+namespace pqvp {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+void add(Json& sum, Energy energy) {
+    sum = (Energy(sum.is_null() ? 0 : sum.get<int64_t>()) + energy).count();
+}
+
+const char* status_of(const Platform& platform) {
+    constexpr std::array failures{"failed", "deadlock", "time_limit", "interrupted"};
+    return platform.succeeded() ? "ok" : failures.at(static_cast<size_t>(platform.ending));
+}
+
+/// By nearest rank, so each is a latency that occurred.
+Json percentiles(std::vector<Time> latencies) {
+    std::ranges::sort(latencies);
+    const auto at = [&](size_t percent) {
+        if (latencies.empty()) return Json();
+        return Json(latencies[std::max<size_t>((latencies.size() * percent + 99) / 100, 1) - 1].count());
+    };
+    return {{"p50", at(50)}, {"p99", at(99)}, {"min", at(0)}, {"max", at(100)}};
+}
+
+Json describe_components(const Ledger& ledger) {
+    Json components = Json::object();
+    for (const Meter& meter : ledger.meters()) {
+        Json& component = components[meter.component];
+        add(component["energy_fj"], meter.energy);
+        add(component["kinds"][name_of(meter.kind)], meter.energy);
+        add(component["coefficients"][meter.coefficient.name], meter.energy);
+        add(component["technologies"][meter.coefficient.technology], meter.energy);
+    }
+    return components;
+}
+
+/// A tree, in which each phase's time and energy include its children's.
+Json describe_phases(const std::vector<Phase>& phases) {
+    std::vector<Time> time(phases.size());
+    std::vector<Energy> energy(phases.size());
+    std::vector<std::deque<Json>> children(phases.size());
+    for (size_t index = phases.size(); index-- > 1;) {
+        const Phase& phase = phases[index];
+        time[phase.parent] += time[index] += phase.time;
+        energy[phase.parent] += energy[index] += phase.energy;
+        children[phase.parent].push_front({{"name", phase.name},
+                                           {"work", name_of(phase.work)},
+                                           {"count", phase.spans},
+                                           {"time_ps", time[index].count()},
+                                           {"energy_fj", energy[index].count()},
+                                           {"phases", children[index]}});
+    }
+    return children[0];
+}
+
+Json describe_node(const Chip& chip) {
+    Energy energy;
+    for (const Meter& meter : chip.node.ledger.meters()) energy += meter.energy;
+    Json extensions = Json::object();
+    for (const Model* model : chip.plan.backend.models) {
+        const std::string& name = model->specification.name;
+        if (model->extensions)
+            extensions[name] = model->extensions(chip.plan.settings.section(name), chip.plan.scheme);
+    }
+    const std::optional<uint32_t> status = chip.cpu.exit_status();
+    return {{"backend", chip.plan.backend.name},
+            {"exit_status", status ? Json(*status) : Json()},
+            {"instructions", chip.cpu.activity().instructions},
+            {"cycles", chip.cpu.activity().cycles},
+            {"energy_fj", energy.count()},
+            {"components", describe_components(chip.node.ledger)},
+            {"phases", describe_phases(chip.node.ledger.phases())},
+            {"bus", {{"transactions", chip.bus.transactions()}, {"wait_ps", chip.bus.waited().count()}}},
+            {"extensions", extensions},
+            {"firmware",
+             {{"name", chip.plan.firmware.path.filename().string()}, {"sha256", chip.plan.firmware.sha256}}},
+            {"console", chip.console.kept()}};
+}
+
+Json describe_split(const TimeSplit& split) {
+    return {{"energy_fj", split.energy.count()},
+            {"time_ps",
+             {{"compute", split.compute.count()},
+              {"data_movement", split.data_movement.count()},
+              {"waiting", split.waiting.count()},
+              {"link", split.link.count()}}}};
+}
+
+Json describe_diagnostics(const Diagnostics& diagnostics) {
+    Json list = Json::array();
+    for (const Diagnostic& diagnostic : diagnostics.in_order()) {
+        list.push_back({{"severity", name_of(diagnostic.severity)},
+                        {"time_ps", diagnostic.time.count()},
+                        {"node", diagnostic.node},
+                        {"component", diagnostic.component},
+                        {"message", diagnostic.message}});
+    }
+    return list;
+}
+
+}  // namespace
+
+std::string summarise(const Platform& platform, const RunFacts& facts) {
+    const Handshakes& handshakes = platform.handshakes;
+    const Section global(platform.settings, "simulation");
+    Json summary{{"format", 1},
+                 {"version", PQVP_VERSION},
+                 {"command", facts.command},
+                 {"name", facts.name},
+                 {"description", facts.description},
+                 {"status", status_of(platform)},
+                 {"timing", global.text("timing")},
+                 {"seed", global.number("seed")},
+                 {"trace", global.text("trace")},
+                 {"time_ps", platform.end.count()},
+                 {"energy_fj", 0},
+                 {"provenance_fj", Json::object()},
+                 {"handshakes",
+                  {{"completed", handshakes.completed()},
+                   {"failed", handshakes.failed()},
+                   {"latency_ps", percentiles(handshakes.latencies())},
+                   {"energy_fj", 0},
+                   {"key_digest", fmt::format("{:016x}", handshakes.key_digest())}}}};
+    for (const std::string_view provenance : provenance_names) summary["provenance_fj"][provenance] = 0;
+    if (platform.link)
+        summary["link"] = {{"frames", platform.link->frames()}, {"bytes", platform.link->bytes()}};
+    if (!facts.kat.empty()) summary["kat"] = facts.kat;
+
+    for (const Chip& chip : platform.chips) {
+        for (const Meter& meter : chip.node.ledger.meters()) {
+            add(summary["energy_fj"], meter.energy);
+            add(summary["provenance_fj"][name_of(meter.coefficient.provenance)], meter.energy);
+        }
+        Json node = describe_node(chip);
+        if (platform.link) {
+            const TimeSplit split =
+                split_handshake_time(chip.node.ledger.phases(), platform.link->traffic(chip.node.address));
+            node["handshakes"] = describe_split(split);
+            add(summary["handshakes"]["energy_fj"], split.energy);
+        }
+        summary["nodes"][chip.node.name] = std::move(node);
+    }
+    summary["diagnostics"] = describe_diagnostics(platform.simulation.diagnostics);
+    summary["diagnostics_dropped"] = platform.simulation.diagnostics.dropped();
+    for (const auto& [key, parameter] : platform.settings.all()) {
+        if (!parameter.cost || !parameter.origin.empty()) summary["scenario"][key] = parameter.text;
+    }
+    summary["host"] = {{"seconds", facts.host_seconds}};
+    return summary.dump(1, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+}  // namespace pqvp

@@ -1,0 +1,5 @@
+import sys
+
+from pqvp.cli import main
+
+sys.exit(main())

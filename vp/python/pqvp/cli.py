@@ -1,0 +1,154 @@
+"""The `pqvp` command. Modules that are slow to import wait until a command needs them."""
+
+import argparse
+import json
+import signal
+import sys
+import tempfile
+from pathlib import Path
+from typing import NoReturn
+
+from pqvp import simulator
+from pqvp.errors import InputError
+from pqvp.out_folder import REPORT, RESOLVED, SUMMARY, TRACE, OutFolder
+
+PASSED_ON = ("timing", "seed", "trace", "scheme", "backend")
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}; see '{self.prog} --help'")
+
+
+def make_parser() -> Parser:
+    parser = Parser(prog="pqvp", description="A virtual platform for post-quantum cryptography hardware.")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def simulating(name: str, subject: str, about: str, out: str) -> Parser:
+        command = commands.add_parser(name, help=about, description=about)
+        command.add_argument("input", metavar=subject)
+        command.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="see 'pqvp list'")
+        command.add_argument("--timing", metavar="lt|at", help="loosely (default) or approximately timed")
+        command.add_argument("--seed", metavar="N", help="fixes all randomness (default: 1)")
+        command.add_argument("--trace", metavar="summary|operations|transactions", help="how much trace.db holds")
+        command.add_argument("--out", type=Path, metavar="DIR", help=f"where results go (default: {out})")
+        command.add_argument("--report", action="store_true", help="also write report.html")
+        command.set_defaults(handler=simulate)
+        return command
+
+    simulating("run", "SCENARIO", "run a scenario, given by path or bundled name", "pqvp-results/SCENARIO")
+    simulating("exec", "FIRMWARE.elf", "run a program on one node, and exit with its status", "nowhere")
+    kat = simulating("kat", "FILE.rsp", "run known-answer vectors through the firmware", "nowhere")
+    kat.add_argument("--scheme", required=True)
+    kat.add_argument("--backend", help="default: software")
+
+    for name, about, handler in (
+        ("validate", "set each published figure beside the simulated one", validate),
+        ("list", "show scenarios, schemes, backends and parameters", list_everything),
+    ):
+        command = commands.add_parser(name, help=about, description=about)
+        command.add_argument("--json", action="store_true", help="print JSON")
+        command.set_defaults(handler=handler)
+
+    command = commands.add_parser("report", help="write report.html from stored results")
+    command.add_argument("folder", type=Path, metavar="DIR")
+    command.set_defaults(handler=lambda options: report(options.folder))
+    return parser
+
+
+def simulator_arguments(options: argparse.Namespace, source: Path, files: dict[str, Path]) -> list[str]:
+    given = [(name, getattr(options, name, None)) for name in PASSED_ON] + [("set", pair) for pair in options.set]
+    words = [word for name, value in [*given, *files.items()] if value is not None for word in (f"--{name}", str(value))]
+    return [options.command, *words, "--", str(source)]
+
+
+def present(command: str, folder: Path) -> None:
+    if command == "exec":
+        return
+    from pqvp import results, show_run
+
+    (show_run.show_run if command == "run" else show_run.show_kat)(results.load_summary(folder))
+
+
+def simulate(options: argparse.Namespace) -> int:
+    is_run = options.command == "run"
+    source = simulator.find_scenario(options.input) if is_run else Path(options.input)
+    if options.out or options.report or is_run:
+        return simulate_into(OutFolder(options.out or Path("pqvp-results", source.stem)), options, source)
+    if options.command == "exec":
+        simulator.become(simulator_arguments(options, source, {}))
+    with tempfile.TemporaryDirectory() as scratch:
+        summary = Path(scratch, SUMMARY)
+        status = simulator.run(simulator_arguments(options, source, {"summary": summary}))
+        if summary.exists():
+            present(options.command, summary.parent)
+    return status
+
+
+def simulate_into(out: OutFolder, options: argparse.Namespace, source: Path) -> int:
+    names = {"summary": SUMMARY, "database": TRACE} | ({"resolved": RESOLVED} if options.command == "run" else {})
+    out.check([*names.values(), *([REPORT] if options.report else [])])
+    with out.staging() as scratch:
+        status = simulator.run(simulator_arguments(options, source, {key: scratch / name for key, name in names.items()}))
+        if not (scratch / SUMMARY).exists():
+            return status
+        if (out.path / SUMMARY).exists() and json.loads((scratch / SUMMARY).read_bytes())["status"] == "interrupted":
+            out = OutFolder(out.path / "interrupted")
+            out.path.mkdir(exist_ok=True)
+        out.publish(scratch)
+    present(options.command, out.path)
+    print(f"Results: {out.path}", file=sys.stderr)
+    if options.report:
+        report(out.path)
+    return status
+
+
+def report(folder: Path) -> int:
+    from pqvp.report.page import render
+
+    out = OutFolder(folder)
+    out.check([REPORT])
+    page = render(folder)
+    with out.staging() as scratch:
+        (scratch / REPORT).write_text(page, encoding="utf-8")
+        out.publish(scratch)
+    print(f"Report: {folder / REPORT}", file=sys.stderr)
+    return 0
+
+
+def validate(options: argparse.Namespace) -> int:
+    if options.json:
+        simulator.become(["validate"])
+    from pqvp.show_platform import show_validation
+
+    figures, status = simulator.ask("validate")
+    show_validation(figures)
+    return status
+
+
+def list_everything(options: argparse.Namespace) -> int:
+    listing, status = simulator.ask("list")
+    scenarios = simulator.bundled_scenarios()
+    if options.json:
+        print(json.dumps({"scenarios": list(scenarios), **listing}, indent=1))
+    else:
+        from pqvp.show_platform import show_listing
+
+        show_listing(listing, scenarios)
+    return status
+
+
+def main() -> int:
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    try:
+        options = make_parser().parse_args()
+        status: int = options.handler(options)
+    except InputError as error:
+        print(f"pqvp: {error}", file=sys.stderr)
+        return 2
+    except OSError as error:
+        print(f"pqvp: {error.filename or 'cannot write'}: {error.strerror}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    return status

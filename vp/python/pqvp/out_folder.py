@@ -1,0 +1,80 @@
+"""Puts results in a folder without ever destroying a file that pqvp did not write."""
+
+import contextlib
+import hashlib
+import shutil
+import tempfile
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from pqvp.errors import InputError
+
+SUMMARY = "summary.json"
+TRACE = "trace.db"
+RESOLVED = "resolved.toml"
+REPORT = "report.html"
+# The summary comes last: results without one are not complete.
+RESULT_FILES = (TRACE, RESOLVED, REPORT, SUMMARY)
+MANIFEST = ".pqvp-files.sha256"
+
+
+def manifest_line(path: Path) -> str:
+    with path.open("rb") as file:
+        return f"{hashlib.file_digest(file, 'sha256').hexdigest()}  {path.name}\n"
+
+
+class OutFolder:
+    """A file is ours only while it has the digest that the folder's manifest gives, so an edited one is safe too."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    def _manifest(self) -> list[str]:
+        manifest = self.path / MANIFEST
+        return manifest.read_text(errors="replace").splitlines(keepends=True) if manifest.exists() else []
+
+    def _is_ours(self, name: str) -> bool:
+        file = self.path / name
+        return file.is_file() and not file.is_symlink() and manifest_line(file) in self._manifest()
+
+    def check(self, names: Iterable[str]) -> None:
+        if self.path.exists() and not self.path.is_dir():
+            raise InputError(f"{self.path} is not a folder")
+        for name in names:
+            file = self.path / name
+            if (file.exists() or file.is_symlink()) and not self._is_ours(name):
+                raise InputError(f"{file} is not as pqvp wrote it and would be lost; move it, or use another folder")
+
+    @contextlib.contextmanager
+    def staging(self) -> Iterator[Path]:
+        """A scratch folder on the same file system. Folders made for it go too, if they stay empty."""
+        made = [folder for folder in (self.path, *self.path.parents) if not folder.exists()]
+        self.path.mkdir(parents=True, exist_ok=True)
+        scratch = Path(tempfile.mkdtemp(prefix=".pqvp-unfinished-", dir=self.path))
+        try:
+            yield scratch
+        finally:
+            shutil.rmtree(scratch)
+            with contextlib.suppress(OSError):
+                for folder in made:
+                    folder.rmdir()
+
+    def publish(self, scratch: Path) -> None:
+        """Moves staged files in. A new summary takes the place of everything that an earlier run left."""
+        names = [name for name in RESULT_FILES if (scratch / name).exists()]
+        self.check(names)
+        fresh = [manifest_line(scratch / name) for name in names]
+        replaced = RESULT_FILES if SUMMARY in names else names
+        outdated = [name for name in reversed(replaced) if name in names or self._is_ours(name)]
+        earlier = self._manifest()
+        # Listed before it is moved, a file stays ours wherever a kill may fall.
+        self._write_manifest(earlier + fresh, scratch)
+        for name in outdated:
+            (self.path / name).unlink(missing_ok=True)
+        for name in names:
+            (scratch / name).rename(self.path / name)
+        self._write_manifest([line for line in earlier if not line.strip().endswith(tuple(replaced))] + fresh, scratch)
+
+    def _write_manifest(self, lines: list[str], scratch: Path) -> None:
+        (scratch / MANIFEST).write_text("".join(lines))
+        (scratch / MANIFEST).rename(self.path / MANIFEST)

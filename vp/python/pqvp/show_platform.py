@@ -1,0 +1,72 @@
+"""Prints what the platform offers, and how its models compare with their papers."""
+
+import itertools
+import re
+import tomllib
+from pathlib import Path
+
+from pqvp.results import Json
+from pqvp.terminal import console, show, table
+
+
+def merged_parameters(parameters: list[Json]) -> dict[str, Json]:
+    """A key that every kind of node has is listed once, under NODE."""
+    keys = {parameter["key"] for parameter in parameters}
+    merged = {}
+    for parameter in parameters:
+        ending = re.sub(r"^(client|server|node)\.", "", parameter["key"])
+        everywhere = all(f"{node}.{ending}" in keys for node in ("client", "server", "node"))
+        merged[f"NODE.{ending}" if everywhere else parameter["key"]] = parameter
+    return dict(sorted(merged.items(), key=lambda item: (item[0].startswith("NODE"), item[0])))
+
+
+def show_listing(listing: Json, scenarios: dict[str, Path]) -> None:
+    rows = table("Scenario", "Question")
+    for name, path in scenarios.items():
+        rows.add_row(name, tomllib.loads(path.read_text(encoding="utf-8")).get("description", ""))
+    show(rows)
+
+    rows = table("Scheme", "Runs on", "")
+    for scheme in listing["schemes"]:
+        rows.add_row(scheme["name"], ", ".join(scheme["backends"]), scheme["about"])
+    show(rows)
+
+    rows = table("Backend", "")
+    for backend in listing["backends"]:
+        rows.add_row(backend["name"], backend["about"])
+    show(rows)
+
+    settings = table("Parameter", "Default", "Values", "")
+    costs = table("Cost", "Default", "Plausible", "Provenance", "")
+    for key, parameter in merged_parameters(listing["parameters"]).items():
+        if cost := parameter.get("cost"):
+            plausible = " to ".join(dict.fromkeys(cost["range"]))
+            costs.add_row(key, parameter["default"], plausible, cost["provenance"], parameter["about"])
+        else:
+            values = ", ".join(parameter.get("choices", [])) or " to ".join(parameter.get("limits", []))
+            settings.add_row(key, parameter["default"], values, parameter["about"])
+    show(settings)
+    show(costs)
+    console.print("\nNODE is client or server for `run`, and node for `exec` and `kat`. --json adds each cost's source.")
+
+
+def number(value: float) -> str:
+    return f"{value:,.2f}".rstrip("0").rstrip(".")
+
+
+def show_validation(figures: list[Json]) -> None:
+    for (model, source), members in itertools.groupby(figures, lambda figure: (figure["model"], figure["source"])):
+        group = list(members)
+        console.print(f"{model}: {source}", style="bold")
+        rows = table("Figure", "published", "simulated", "difference", "unit", "basis", "status", numbers=range(1, 4))
+        for figure in group:
+            published, simulated = figure["published"], figure["simulated"]
+            difference = "0" if simulated == published else f"{simulated / published - 1:+.2%}"
+            cells = (number(published), number(simulated), difference, figure["unit"], figure["basis"])
+            rows.add_row(figure["figure"], *cells, figure["status"], style="yellow" if "reason" in figure else None)
+        show(rows)
+        for reason in dict.fromkeys(figure["reason"] for figure in group if "reason" in figure):
+            console.print(f"Why they differ: {reason}")
+        console.print()
+    agreeing = sum(figure["status"] == "agrees" for figure in figures)
+    console.print(f"{agreeing} of {len(figures)} figures agree. A calibrated figure is itself an input to the model.")

@@ -1,0 +1,83 @@
+"""Prints where a run's time and energy went."""
+
+from collections import Counter
+
+from rich.table import Table
+
+from pqvp import wording
+from pqvp.results import Json
+from pqvp.terminal import console, show, table
+from pqvp.wording import counted, energy, share, time
+
+
+def print_status(summary: Json, detail: str) -> None:
+    console.print(f"{summary['name']}: ", style="bold", end="")
+    console.print(summary["status"].replace("_", " "), style="green" if summary["status"] == "ok" else "red", end="")
+    console.print(f" ({detail}, {summary['timing'].upper()})")
+
+
+def split_table(nodes: Json) -> Table:
+    result = table("In handshakes", *wording.SPLIT.values(), "energy", numbers=range(1, 6))
+    for name, node in nodes.items():
+        split = node["handshakes"]["time_ps"]
+        cells = [f"{time(split[key])} {share(split[key], sum(split.values())):>4}" for key in wording.SPLIT]
+        result.add_row(name, *cells, energy(node["handshakes"]["energy_fj"]))
+    return result
+
+
+def phase_table(nodes: Json) -> Table:
+    result = table("Node", "Phase", "count", "time", "energy", numbers=range(2, 5))
+    for name, node in nodes.items():
+        rows = []
+        for phase in node["phases"]:
+            rows.append((phase["name"], phase))
+            if phase["name"] == "handshake":
+                rows += [(f"  {inner['name']}", inner) for inner in phase["phases"]]
+        for index, (label, phase) in enumerate(rows):
+            cells = (f"{phase['count']:,}", time(phase["time_ps"]), energy(phase["energy_fj"]))
+            result.add_row("" if index else name, label, *cells)
+    return result
+
+
+def component_table(nodes: Json) -> Table:
+    result = table("Node", "Component", "dynamic", "static", "whole run", "share", numbers=range(2, 6))
+    for name, node in nodes.items():
+        rows: dict[str, Counter[str]] = {}
+        for label, component in sorted(node["components"].items(), key=lambda item: -item[1]["energy_fj"]):
+            minor = component["energy_fj"] < node["energy_fj"] / 1000
+            rows.setdefault("others" if minor else label, Counter()).update(component["kinds"])
+        for index, (label, kinds) in enumerate(rows.items()):
+            amounts = (kinds.total() - kinds["static"], kinds["static"], kinds.total())
+            result.add_row("" if index else name, label, *map(energy, amounts), share(kinds.total(), node["energy_fj"]))
+    return result
+
+
+def show_run(summary: Json) -> None:
+    settings = summary["scenario"]
+    print_status(summary, f"{settings['handshake.scheme']}, {settings['handshake.keys']} keys, seed {summary['seed']}")
+    figures = Table.grid(padding=(0, 2))
+    for label, value in wording.headline(summary):
+        figures.add_row(label, value)
+    show(figures)
+    nodes = {name: summary["nodes"][name] for name in wording.shown_nodes(summary)}
+    for make in (split_table, phase_table, component_table):
+        show(make(nodes))
+    console.print()
+    if hidden := len(summary["nodes"]) - len(nodes):
+        console.print(f"The summary also has {counted(hidden, 'more client')}.")
+    for caveat in wording.caveats(summary):
+        console.print(caveat)
+    for name, node in summary["nodes"].items():
+        for line in node["console"].splitlines():
+            console.print(f"{name} printed: {line.encode('unicode_escape').decode()}")
+
+
+def show_kat(summary: Json) -> None:
+    kat, node = summary["kat"], summary["nodes"]["node"]
+    print_status(summary, f"{summary['scenario']['node.scheme']} on {node['backend']}")
+    console.print(f"{counted(kat['cases'], 'case')}, {counted(kat['fields'], 'answer')}, {kat['mismatches']:,} wrong")
+    result = table("Operation", "count", "mean time", "mean energy", numbers=range(1, 4))
+    for phase in node["phases"]:
+        count = phase["count"]
+        result.add_row(phase["name"], f"{count:,}", time(phase["time_ps"] / count), energy(phase["energy_fj"] / count))
+    show(result)

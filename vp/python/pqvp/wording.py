@@ -1,0 +1,90 @@
+"""How the terminal and the report put quantities and caveats."""
+
+from collections import Counter
+
+from pqvp.results import Json
+
+TIME_UNITS = ("ps", "ns", "µs", "ms", "s")
+ENERGY_UNITS = ("fJ", "pJ", "nJ", "µJ", "mJ", "J")
+POWER_UNITS = ("nW", "µW", "mW", "W")
+SPLIT = {"compute": "compute", "data_movement": "data movement", "waiting": "waiting", "link": "link"}
+
+
+def unit_for(value: float, units: tuple[str, ...]) -> tuple[int, str]:
+    """The scale and name of the largest unit in which the value is at least 1."""
+    step = 0
+    while step + 1 < len(units) and value >= 1000 ** (step + 1):
+        step += 1
+    return 1000**step, units[step]
+
+
+def quantity(value: float, units: tuple[str, ...]) -> str:
+    if value == 0:
+        return "0"
+    scale, unit = unit_for(value, units)
+    scaled = value / scale
+    return f"{scaled:,.{0 if scale == 1 else 2 if scaled < 100 else 1}f} {unit}"
+
+
+def time(picoseconds: float) -> str:
+    return quantity(picoseconds, TIME_UNITS)
+
+
+def energy(femtojoules: float) -> str:
+    return quantity(femtojoules, ENERGY_UNITS)
+
+
+def power(nanowatts: float) -> str:
+    return quantity(nanowatts, POWER_UNITS)
+
+
+def share(part: float, whole: float) -> str:
+    fraction = part / whole if whole else 0
+    return "<1%" if 0 < fraction < 0.005 else f"{fraction:.0%}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def shown_nodes(summary: Json) -> list[str]:
+    """Clients are alike, so the first stands for all."""
+    names = list(summary["nodes"])
+    return names if len(names) <= 2 else [names[0], names[-1]]
+
+
+def headline(summary: Json) -> list[tuple[str, str]]:
+    """The main figures, each with its label."""
+    handshakes = summary["handshakes"]
+    completed, latency = handshakes["completed"], handshakes["latency_ps"]
+    figures = []
+    if completed == 1:
+        figures.append(("Handshake latency", time(latency["p50"])))
+    elif completed:
+        figures.append(("Latency p50, p99", f"{time(latency['p50'])}, {time(latency['p99'])}"))
+    if completed:
+        figures.append(("Energy per handshake", energy(handshakes["energy_fj"] / completed)))
+    if summary["command"] == "run":
+        figures.append(("Handshakes", f"{completed:,} completed, {handshakes['failed']:,} failed"))
+    figures.append(("Whole run", f"{time(summary['time_ps'])}, {energy(summary['energy_fj'])}"))
+    return figures
+
+
+def caveats(summary: Json) -> list[str]:
+    """What a reader must know before acting on the figures."""
+    total = summary["energy_fj"]
+
+    def shares(amounts: Counter[str]) -> str:
+        return ", ".join(f"{share(part, total)} {name}" for name, part in amounts.most_common() if part)
+
+    technologies: Counter[str] = Counter()
+    extensions: dict[str, list[str]] = {}
+    for node in summary["nodes"].values():
+        for component in node["components"].values():
+            technologies.update(component["technologies"])
+        for model, used in node["extensions"].items():
+            extensions[model] = list(dict.fromkeys(extensions.get(model, []) + used))
+    notes = [f"Energy by provenance: {shares(Counter(summary['provenance_fj']))}."]
+    notes.append(f"Energy by technology: {shares(technologies)}. Nothing is scaled from one to another.")
+    notes += [f"Extensions to the published {model}: {'; '.join(used)}." for model, used in extensions.items() if used]
+    return notes
