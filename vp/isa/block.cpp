@@ -85,6 +85,7 @@ size_t decode_block(uint32_t pc, const HartConfig& config, const DirectMemory& m
         more = next && count + 1 < steps.size() && cost.cycles() < max_block_cycles;
     }
     steps[count++] = {.instruction = {.op = Op::end, .rd = discard}, .pc = pc, .before = cost};
+    steps.front().patience = config.warm_up_runs;
     return count;
 }
 

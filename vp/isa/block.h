@@ -19,8 +19,21 @@ struct Step {
     Tally before;        ///< The usual cost of the block's earlier steps.
     uint64_t exits;      ///< How often this step retired and left the block.
     uint32_t irregular;  ///< For CodeCache: one more than the index of this step's Irregular, if it has one.
-    int32_t native;  ///< For the JIT, in a block's first step: where its code is, or minus its runs so far.
+    bool awkward;        ///< It has needed the Stepper.
+    bool assisted;       ///< Its native code can call the Stepper.
+    // For the JIT, in a block's first step.
+    uint32_t native;   ///< Where the block's code is, if it has any.
+    uint8_t patience;  ///< How many more times to interpret the block rather than enter native code.
 
+    /// Uses up one run of the block's patience, if there is any left.
+    bool spend_patience() {
+        if (patience == 0) return false;
+        --patience;
+        return true;
+    }
+
+    /// The first step of this one's block.
+    Step& block() { return *(this - before.unpack().instructions); }
     bool is_end() const { return instruction.op == Op::end; }
     // The rest is for steps other than the end.
     const Step& next() const { return this[1]; }
@@ -29,7 +42,7 @@ struct Step {
     bool continues_at(uint32_t target) const { return !next().is_end() && next().pc == target; }
 };
 
-inline constexpr size_t max_block_steps = 128;
+inline constexpr size_t max_block_steps = 64;
 
 /// What a taken branch costs beyond its usual cost, which is that of an untaken one.
 constexpr Tally taken_penalty(const CycleCosts& costs) {

@@ -1,7 +1,6 @@
 #include "vp/isa/direct_memory.h"
 
 #include <algorithm>
-#include <cstring>
 
 namespace pqvp::isa {
 
@@ -23,10 +22,8 @@ bool DirectMemory::is_watched(uint32_t address, uint32_t bytes) const {
 }
 
 std::optional<uint16_t> DirectMemory::fetch(uint32_t address, System& system) const {
-    uint16_t parcel = 0;
-    if (!can_load(address, sizeof parcel)) return system.fetch(address);
-    std::memcpy(&parcel, view_.at(address), sizeof parcel);
-    return parcel;
+    if (!can_load(address, 2)) return system.fetch(address);
+    return read_bytes(view_.at(address), 2);
 }
 
 }  // namespace pqvp::isa

@@ -3,6 +3,7 @@
 
 #include <bit>
 #include <cstdint>
+#include <cstring>
 #include <optional>
 #include <span>
 #include <vector>
@@ -35,6 +36,17 @@ struct MemoryView {
     uint8_t* at(uint32_t address) const { return data + (address - range.begin); }
     bool operator==(const MemoryView&) const = default;
 };
+
+/// Reads 1 to 4 bytes with loads of their own size; a copy into a zeroed word would stall the host.
+inline uint32_t read_bytes(const uint8_t* from, uint32_t bytes) {
+    uint32_t word = 0;
+    uint16_t half = 0;
+    switch (bytes) {
+        case 1: return *from;
+        case 4: std::memcpy(&word, from, sizeof word); return word;
+        default: std::memcpy(&half, from, sizeof half); return bytes == 2 ? half : half | from[2] << 16;
+    }
+}
 
 class DirectMemory {
 public:

@@ -30,6 +30,7 @@ Hart::~Hart() = default;
 Stop Hart::run(uint64_t limit) {
     Core& core = *core_;
     core.limit = limit;
+    core.stop = Stop::limit;
     // Only the Stepper can make an interrupt due or move the limit, so the engines need look at neither.
     while (core.cycle() < core.limit) {
         if (core.csrs.interrupt_due()) {
@@ -39,13 +40,12 @@ Stop Hart::run(uint64_t limit) {
         const bool native = core.jit.is_usable();
         if (!core.cursor) {
             core.cursor = core.block_at(core.next_block);
-            if (native) core.jit.run();
-            if (!core.cursor || core.cycle() >= core.limit) continue;
+            if (native && !core.cursor->spend_patience()) core.jit.run();
+            if (!core.cursor || !core.may_proceed()) continue;
         }
-        if (!interpret(core, !native)) continue;
-        if (const std::optional<Stop> stop = step(core)) return *stop;
+        if (interpret(core, native)) step(core);
     }
-    return Stop::limit;
+    return core.stop;
 }
 
 void Hart::stop_by(uint64_t limit) { core_->limit = std::min(core_->limit, limit); }

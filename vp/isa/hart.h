@@ -37,7 +37,7 @@ struct HartConfig {
     bool bit_manipulation;  ///< Zbb and Zbkb.
     bool trap_misaligned;   ///< Otherwise a misaligned access is split, as Ibex does.
     /// How often the JIT interprets a block before it translates it. This changes only speed.
-    uint16_t warm_up_runs = 24;
+    uint8_t warm_up_runs = 24;
 };
 
 /// Work done. Every field is the same in both engines, with or without direct memory, however the run is
@@ -57,7 +57,7 @@ struct ProfileEntry {
 };
 
 /// The answer to an access that did not go to direct memory.
-struct Response {
+struct alignas(8) Response {
     uint32_t value = 0;
     uint32_t stall_cycles = 0;
     bool fault = false;

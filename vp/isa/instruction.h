@@ -1,6 +1,7 @@
 // A decoded instruction.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 namespace pqvp::isa {
@@ -25,6 +26,8 @@ enum class Op : uint8_t {
     unfetchable,  ///< No instruction: the fetch from the address in `imm` failed.
 };
 // clang-format on
+
+inline constexpr size_t op_count = static_cast<size_t>(Op::unfetchable) + 1;
 
 /// Whether the engines leave this operation to the Stepper.
 constexpr bool is_rare(Op op) { return op > Op::end; }

@@ -1,72 +1,72 @@
 #include "vp/isa/interpreter.h"
 
+#include <array>
 #include <cstring>
+#include <utility>
 
 #include "vp/isa/semantics.h"
 
 namespace pqvp::isa {
 namespace {
 
+/// What lasts for one call of `interpret`.
+struct Run {
+    Tally tally;  ///< The work so far, up to the start of the current block.
+    bool yield_to_jit;
+    bool needs_stepper = false;
+};
+
+/// Runs from a step to the end of its block, and returns the block to run next, if there is one at hand.
+/// Otherwise it leaves the hart's position in the state. A step may start if the cycles before it are fewer
+/// than `room`.
+using Handler = Step* (*)(State & state, Step* step, Run& run, int32_t room);
+
+Step* dispatch(State& state, Step* step, Run& run, int32_t room);
+
+/// The machine for one step. Each step ends in a tail call to the next, so each has its own indirect jump for
+/// the host to predict. Without the optimiser these are real calls, at most a block deep.
 class Interpreter : public ConcreteMachine {
 public:
-    enum class Flow { proceed, left_block, needs_stepper };
+    Interpreter(State& state, Step* step, Run& run, int32_t room)
+        : ConcreteMachine(state), step_(step), run_(run), room_(room) {}
 
-    Interpreter(State& state, bool chain)
-        : ConcreteMachine(state), step_(state.cursor), tally_(Tally{} - step_->before), chain_(chain) {}
-
-    bool run() {
-        const uint32_t ceiling = Tally::of_cycles(state_.budget()).low_half();
-        Flow flow = Flow::proceed;
-        while ((tally_ + step_->before).low_half() < ceiling) {
-            flow = execute(*this, step_->instruction, step_->pc);
-            if (flow != Flow::proceed) break;
-        }
-        if (flow != Flow::left_block) {
-            tally_ = tally_ + step_->before;
-            state_.cursor = step_;
-        }
-        accumulate(state_.activity, tally_.unpack());
-        return flow == Flow::needs_stepper;
-    }
-
-    Flow set(uint8_t rd, uint32_t value) {
+    Step* set(uint8_t rd, uint32_t value) {
         state_.x[rd] = value;
         return advance();
     }
 
-    Flow divide(uint8_t rd, Binary op, uint32_t a, uint32_t b, uint32_t /*by_zero*/) {
-        return b == 0 ? Flow::needs_stepper : set(rd, apply(op, a, b));
+    [[gnu::always_inline]] Step* divide(uint8_t rd, Binary op, uint32_t a, uint32_t b, uint32_t /*by_zero*/) {
+        return b == 0 ? give_up() : set(rd, apply(op, a, b));
     }
 
-    Flow load(Width width, uint8_t rd, uint32_t base, uint32_t offset) {
+    Step* load(Width width, uint8_t rd, uint32_t base, uint32_t offset) {
         const uint32_t address = base + offset;
-        if (!is_ordinary(address, width)) return Flow::needs_stepper;
-        uint32_t value = 0;
-        std::memcpy(&value, memory().at(address), width.bytes);
-        return set(rd, width.extend(value));
+        if (!is_ordinary(address, width)) [[unlikely]]
+            return give_up();
+        return set(rd, width.extend(read_bytes(memory().at(address), width.bytes)));
     }
 
-    Flow store(Width width, uint32_t base, uint32_t offset, uint32_t value) {
+    Step* store(Width width, uint32_t base, uint32_t offset, uint32_t value) {
         const uint32_t address = base + offset;
-        if (!is_ordinary(address, width) || memory().watched.overlaps(address, width.bytes))
-            return Flow::needs_stepper;
+        if (!is_ordinary(address, width) || memory().watched.overlaps(address, width.bytes)) [[unlikely]]
+            return give_up();
         std::memcpy(memory().at(address), &value, width.bytes);
         return advance();
     }
 
-    Flow branch(Condition condition, uint32_t a, uint32_t b, uint32_t target) {
+    Step* branch(Condition condition, uint32_t a, uint32_t b, uint32_t target) {
         if (!holds(condition, a, b)) return advance();
         return leave(target, step_->next().before + taken_penalty(state_.config.costs));
     }
 
-    Flow jump(uint32_t target, uint8_t rd, uint32_t link) {
+    Step* jump(uint32_t target, uint8_t rd, uint32_t link) {
         state_.x[rd] = link;
         return step_->continues_at(target) ? advance() : leave(target, step_->next().before);
     }
 
-    Flow end_block(uint32_t next) { return leave(next, step_->before); }
+    Step* end_block(uint32_t next) { return leave(next, step_->before); }
 
-    static Flow rare(const auto& /*action*/) { return Flow::needs_stepper; }
+    Step* rare(const auto& /*action*/) { return give_up(); }
 
 private:
     const MemoryView& memory() const { return state_.memory.view(); }
@@ -75,28 +75,56 @@ private:
         return address % width.bytes == 0 && memory().range.contains(address, width.bytes);
     }
 
-    Flow advance() {
-        ++step_;
-        return Flow::proceed;
+    Step* advance() { return dispatch(state_, step_ + 1, run_, room_); }
+
+    Step* give_up() {
+        run_.needs_stepper = true;
+        state_.cursor = step_;
+        return nullptr;
     }
 
-    Flow leave(uint32_t target, Tally cost) {
+    Step* leave(uint32_t target, Tally cost) {
         ++step_->exits;
-        tally_ = tally_ + cost;
-        step_ = chain_ ? state_.code.find_recent(target) : nullptr;
-        if (step_) return Flow::proceed;
+        run_.tally = run_.tally + cost;
+        Step* next = state_.code.find_recent(target);
+        if (next && (!run_.yield_to_jit || next->spend_patience())) return next;
         state_.leave_block(target);
-        return Flow::left_block;
+        return nullptr;
     }
 
     Step* step_;
-    Tally tally_;  ///< The work of this call, up to the start of the current block.
-    bool chain_;
+    Run& run_;
+    int32_t room_;
 };
+
+template <Op op>
+[[gnu::flatten]] Step* handle(State& state, Step* step, Run& run, int32_t room) {
+    Interpreter machine(state, step, run, room);
+    return execute(machine, op, step->instruction, step->pc);
+}
+
+constexpr auto handlers = []<size_t... op>(std::index_sequence<op...>) {
+    return std::array<Handler, sizeof...(op)>{handle < is_rare(Op{op}) ? Op::illegal : Op{op} > ...};
+}(std::make_index_sequence<op_count>());
+
+Step* dispatch(State& state, Step* step, Run& run, int32_t room) {
+    if (static_cast<int32_t>(step->before.low_half()) >= room) [[unlikely]] {
+        state.cursor = step;
+        return nullptr;
+    }
+    return handlers[static_cast<size_t>(step->instruction.op)](state, step, run, room);
+}
 
 }  // namespace
 
-// Flattening lets the machine's members live in host registers.
-[[gnu::flatten]] bool interpret(State& state, bool chain) { return Interpreter(state, chain).run(); }
+bool interpret(State& state, bool yield_to_jit) {
+    const Tally budget = Tally::of_cycles(state.budget());
+    Run run{.tally = Tally{} - state.cursor->before, .yield_to_jit = yield_to_jit};
+    for (Step* step = state.cursor; step;) {
+        step = dispatch(state, step, run, static_cast<int32_t>((budget - run.tally).low_half()));
+    }
+    accumulate(state.activity, (state.cursor ? run.tally + state.cursor->before : run.tally).unpack());
+    return run.needs_stepper;
+}
 
 }  // namespace pqvp::isa

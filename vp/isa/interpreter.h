@@ -5,9 +5,8 @@
 
 namespace pqvp::isa {
 
-/// Runs from the cursor until the budget is spent or the next block is not at hand; without `chain`, at most
-/// to the end of this block. Returns true if it stopped instead at an instruction that is due but needs the
-/// Stepper.
-bool interpret(State& state, bool chain);
+/// Runs from the cursor until the budget is spent, or the next block is not at hand or is one for the JIT.
+/// Returns true if it stopped instead at an instruction that is due but needs the Stepper.
+bool interpret(State& state, bool yield_to_jit);
 
 }  // namespace pqvp::isa

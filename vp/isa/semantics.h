@@ -67,9 +67,9 @@ template <class Machine>
     }
 }
 
-/// `pc` is a reference so that the interpreter reads it only for the instructions that need it.
+/// `op` is that of the instruction, apart from it so that a caller can make it a constant.
 template <class Machine>
-[[gnu::always_inline]] inline auto execute(Machine& m, const Instruction& i, const uint32_t& pc) {
+[[gnu::always_inline]] inline auto execute(Machine& m, Op op, const Instruction& i, uint32_t pc) {
     const auto a = [&] { return m.x(i.rs1); };
     const auto b = [&] { return m.x(i.rs2); };
     const auto set = [&](auto value) { return m.set(i.rd, value); };
@@ -77,7 +77,7 @@ template <class Machine>
     const auto store = [&](Width width) { return m.store(width, a(), i.imm, b()); };
     const auto branch = [&](Condition condition) { return m.branch(condition, a(), b(), pc + i.imm); };
 
-    switch (i.op) {
+    switch (op) {
         case Op::lui: return set(i.imm);
         case Op::auipc: return set(pc + i.imm);
         case Op::jal: return m.jump(pc + i.imm, i.rd, pc + i.length);

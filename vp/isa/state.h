@@ -20,6 +20,8 @@ struct State {
 
     uint32_t pc() const { return cursor ? cursor->pc : next_block; }
     uint64_t cycle() const { return activity.cycles + slept_cycles; }
+    /// Whether the next instruction is to start now.
+    bool may_proceed() const { return cycle() < limit && !csrs.interrupt_due(); }
     /// How many cycles an engine may start instructions for. The limit has not been reached.
     uint32_t budget() const {
         return static_cast<uint32_t>(std::min<uint64_t>(limit - cycle(), Tally::max_cycles));
@@ -38,6 +40,7 @@ struct State {
     Activity activity;
     uint64_t slept_cycles = 0;
     uint64_t limit = 0;
+    Stop stop = Stop::limit;  ///< Why the run ends, once the limit is reached.
 
     Csrs csrs;
     std::optional<uint32_t> reservation;

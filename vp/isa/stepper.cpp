@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "vp/isa/semantics.h"
 
@@ -25,22 +26,21 @@ void enter_handler(State& state, uint32_t cause, uint32_t value) {
 
 class Stepper : public ConcreteMachine {
 public:
-    using Outcome = std::optional<Stop>;
+    explicit Stepper(State& state)
+        : ConcreteMachine(state), step_(*state.cursor), irregular_(state.code.irregular(step_)) {}
 
-    explicit Stepper(State& state) : ConcreteMachine(state), step_(*state.cursor) {}
-
-    Outcome set(uint8_t rd, uint32_t value) {
+    void set(uint8_t rd, uint32_t value) {
         state_.x[rd] = value;
-        return retire();
+        retire();
     }
 
-    Outcome divide(uint8_t rd, Binary op, uint32_t a, uint32_t b, uint32_t by_zero) {
+    void divide(uint8_t rd, Binary op, uint32_t a, uint32_t b, uint32_t by_zero) {
         if (b != 0) return set(rd, apply(op, a, b));
         charge(uint64_t{costs().divide_by_zero} - costs().divide, 0);
-        return set(rd, by_zero);
+        set(rd, by_zero);
     }
 
-    Outcome load(Width width, uint8_t rd, uint32_t base, uint32_t offset) {
+    void load(Width width, uint8_t rd, uint32_t base, uint32_t offset) {
         const uint32_t address = base + offset;
         if (must_trap(address, width)) return raise(Cause::misaligned_load, address);
         const uint32_t first = bytes_in_first_word(address, width);
@@ -53,10 +53,10 @@ public:
             value |= rest << (8 * first);
             charge(costs().misaligned, 0);
         }
-        return set(rd, width.extend(value));
+        set(rd, width.extend(value));
     }
 
-    Outcome store(Width width, uint32_t base, uint32_t offset, uint32_t value) {
+    void store(Width width, uint32_t base, uint32_t offset, uint32_t value) {
         const uint32_t address = base + offset;
         if (must_trap(address, width)) return raise(Cause::misaligned_store, address);
         const uint32_t first = bytes_in_first_word(address, width);
@@ -66,94 +66,95 @@ public:
                 return raise(Cause::store_fault, address + first);
             charge(costs().misaligned, 0);
         }
-        return retire();
+        retire();
     }
 
-    Outcome branch(Condition condition, uint32_t a, uint32_t b, uint32_t target) {
+    void branch(Condition condition, uint32_t a, uint32_t b, uint32_t target) {
         if (!holds(condition, a, b)) return retire();
         state_.activity.cycles += uint64_t{costs().branch_taken} - costs().branch_untaken;
-        return retire_to(target);
+        retire_to(target);
     }
 
-    Outcome jump(uint32_t target, uint8_t rd, uint32_t link) {
+    void jump(uint32_t target, uint8_t rd, uint32_t link) {
         state_.x[rd] = link;
-        return retire_to(target);
+        retire_to(target);
     }
 
-    Outcome end_block(uint32_t next) {
+    void end_block(uint32_t next) {
         ++step_.exits;
         state_.leave_block(next);
-        return {};
     }
 
-    Outcome rare(const auto& action) { return action(*this); }
+    void rare(const auto& action) { action(*this); }
 
-    Outcome load_reserved(uint8_t rd, uint32_t address) {
+    void load_reserved(uint8_t rd, uint32_t address) {
         if (address % 4 != 0) return raise(Cause::misaligned_load, address);
         uint32_t value = 0;
         if (!read(address, 4, value)) return raise(Cause::load_fault, address);
         state_.reservation = address;
-        return set(rd, value);
+        set(rd, value);
     }
 
-    Outcome store_conditional(uint8_t rd, uint32_t address, uint32_t value) {
+    void store_conditional(uint8_t rd, uint32_t address, uint32_t value) {
         if (address % 4 != 0) return raise(Cause::misaligned_store, address);
         const bool reserved = state_.reservation == address;
         if (reserved && !write(address, 4, value)) return raise(Cause::store_fault, address);
         state_.reservation.reset();
-        return set(rd, reserved ? 0 : 1);
+        set(rd, reserved ? 0 : 1);
     }
 
-    Outcome read_modify_write(uint8_t rd, uint32_t address, const auto& modify) {
+    void read_modify_write(uint8_t rd, uint32_t address, const auto& modify) {
         if (address % 4 != 0) return raise(Cause::misaligned_store, address);
         uint32_t old = 0;
         if (!read(address, 4, old) || !write(address, 4, modify(old)))
             return raise(Cause::store_fault, address);
-        return set(rd, old);
+        set(rd, old);
     }
 
-    Outcome access_csr(uint8_t rd, uint32_t number, uint32_t clear_bits, uint32_t set_bits, bool writes) {
+    void access_csr(uint8_t rd, uint32_t number, uint32_t clear_bits, uint32_t set_bits, bool writes) {
         const std::optional<uint32_t> old =
             writes && Csrs::is_read_only(number) ? std::nullopt : read_csr(number);
         if (!old) return raise(Cause::illegal_instruction, step_.instruction.imm);
         set(rd, *old);
         if (writes) state_.csrs.write(number, (*old & ~clear_bits) | set_bits, state_.activity);
-        return {};
     }
 
-    Outcome refetch() {
+    void refetch() {
         retire_to(step_.next().pc);
         state_.code.flush();
-        return {};
     }
 
-    Outcome return_from_trap() {
+    void return_from_trap() {
         state_.reservation.reset();
-        return retire_to(state_.csrs.leave_trap());
+        retire_to(state_.csrs.leave_trap());
     }
 
-    Outcome wait_for_interrupt() {
+    void wait_for_interrupt() {
         retire();
-        return state_.csrs.wake_pending() ? Outcome{} : Stop::sleep;
+        if (!state_.csrs.wake_pending()) stop(Stop::sleep);
     }
 
-    Outcome breakpoint() {
+    void breakpoint() {
         const bool semihosting = step_.instruction.length == 4 && code_is(step_.pc - 4, slli_zero_31) &&
                                  code_is(step_.pc + 4, srai_zero_7);
         if (!semihosting) return raise(Cause::breakpoint, 0);
         retire();
-        return Stop::semihost;
+        stop(Stop::semihost);
     }
 
-    Outcome raise(Cause cause, uint32_t value) {
+    void raise(Cause cause, uint32_t value) {
         const bool just_trapped = state_.instructions_at_last_trap == state_.activity.instructions;
-        if (just_trapped && step_.pc == state_.csrs.exception_handler()) return Stop::lockup;
+        if (just_trapped && step_.pc == state_.csrs.exception_handler()) return stop(Stop::lockup);
         enter_handler(state_, static_cast<uint32_t>(cause), value);
-        return {};
     }
 
 private:
     const CycleCosts& costs() const { return state_.config.costs; }
+
+    void stop(Stop reason) {
+        state_.stop = reason;
+        state_.limit = 0;
+    }
 
     bool must_trap(uint32_t address, Width width) const {
         return state_.config.trap_misaligned && address % width.bytes != 0;
@@ -165,25 +166,23 @@ private:
 
     /// Records work beyond the usual cost. Either count may be negative, modulo 2^64.
     void charge(uint64_t cycles, uint64_t accesses) {
-        Irregular& irregular = state_.code.irregular(step_);
-        irregular.cycles += cycles;
-        irregular.memory_accesses += accesses;
+        irregular_.cycles += cycles;
+        irregular_.memory_accesses += accesses;
         state_.activity.cycles += cycles;
         state_.activity.memory_accesses += accesses;
     }
 
-    Outcome retire() {
-        const Activity usual = step_.usual_cost().unpack();
-        accumulate(state_.activity, usual);
+    void retire() {
+        Activity usual = step_.usual_cost().unpack();
         // The accesses that really happened have been charged one by one.
-        if (usual.memory_accesses != 0) charge(0, -usual.memory_accesses);
+        irregular_.memory_accesses -= std::exchange(usual.memory_accesses, 0);
+        accumulate(state_.activity, usual);
         ++state_.cursor;
-        return {};
     }
 
-    Outcome retire_to(uint32_t target) {
+    void retire_to(uint32_t target) {
         retire();
-        return end_block(target);
+        end_block(target);
     }
 
     bool settle(const Response& response) {
@@ -191,18 +190,17 @@ private:
         return !response.fault;
     }
 
-    bool read(uint32_t address, uint32_t bytes, uint32_t& value) {
-        Response response;
+    [[gnu::always_inline]] bool read(uint32_t address, uint32_t bytes, uint32_t& value) {
         if (state_.memory.can_load(address, bytes)) {
-            std::memcpy(&response.value, state_.memory.view().at(address), bytes);
-        } else {
-            response = state_.system.load(address, bytes, state_.cycle());
+            value = read_bytes(state_.memory.view().at(address), bytes);
+            return settle({});
         }
+        const Response response = state_.system.load(address, bytes, state_.cycle());
         value = Width{bytes}.extend(response.value);
         return settle(response);
     }
 
-    bool write(uint32_t address, uint32_t bytes, uint32_t value) {
+    [[gnu::always_inline]] bool write(uint32_t address, uint32_t bytes, uint32_t value) {
         if (!state_.memory.can_store(address, bytes)) {
             return settle(state_.system.store(address, bytes, Width{bytes}.extend(value), state_.cycle()));
         }
@@ -221,13 +219,34 @@ private:
     }
 
     Step& step_;
+    Irregular& irregular_;
 };
+
+[[gnu::noinline]] void step_any(State& state) {
+    Stepper stepper(state);
+    const Step& step = *state.cursor;
+    execute(stepper, step.instruction.op, step.instruction, step.pc);
+}
+
+/// Device accesses come here by the million, so each kind of load and store has code of its own.
+template <Op op>
+[[gnu::flatten, gnu::noinline]] void step_as(State& state) {
+    Stepper stepper(state);
+    const Step& step = *state.cursor;
+    execute(stepper, op, step.instruction, step.pc);
+}
 
 }  // namespace
 
-std::optional<Stop> step(State& state) {
-    Stepper stepper(state);
-    return execute(stepper, state.cursor->instruction, state.cursor->pc);
+void step(State& state) {
+    state.cursor->awkward = true;
+    switch (state.cursor->instruction.op) {
+        case Op::lbu: return step_as<Op::lbu>(state);
+        case Op::lw: return step_as<Op::lw>(state);
+        case Op::sb: return step_as<Op::sb>(state);
+        case Op::sw: return step_as<Op::sw>(state);
+        default: return step_any(state);
+    }
 }
 
 void take_interrupt(State& state) { enter_handler(state, state.csrs.interrupt_cause(), 0); }

@@ -2,15 +2,13 @@
 // engines: System calls, split accesses, atomics, CSRs and traps.
 #pragma once
 
-#include <optional>
-
 #include "vp/isa/state.h"
 
 namespace pqvp::isa {
 
-/// Executes the instruction at the cursor, and says whether the run must stop. If the System throws, the
+/// Executes the instruction at the cursor. If the System throws, the
 /// instruction has not retired and the cursor is still on it.
-std::optional<Stop> step(State& state);
+void step(State& state);
 
 /// Enters the handler of the most urgent interrupt that is due.
 void take_interrupt(State& state);

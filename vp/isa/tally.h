@@ -11,8 +11,9 @@ namespace pqvp::isa {
 /// differences wrap, so a count may be negative on the way to a result that is not.
 struct Tally {
     /// An engine stops to unpack its tally after this many cycles. The last instruction may add 1000, and
-    /// each cycle at most two parcels, which still fits.
-    static constexpr uint32_t max_cycles = 30'000;
+    /// each cycle at most two parcels, which still fits. With a block's cost added it stays below 2^15, so it
+    /// may be compared as a signed number.
+    static constexpr uint32_t max_cycles = 25'000;
 
     uint64_t bits;
 

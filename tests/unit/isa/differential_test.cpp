@@ -153,7 +153,7 @@ struct Manner {
     Engine engine;
     uint32_t longest_slice;
     enum class Direct { always, never, changing } direct = Direct::always;
-    uint16_t warm_up_runs = 0;
+    uint8_t warm_up_runs = 0;
 };
 
 /// One seeded guest, with a device that stalls, faults and interrupts, and a timer.

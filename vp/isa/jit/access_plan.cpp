@@ -12,12 +12,15 @@ namespace {
 /// A machine that only follows which registers lie a known distance apart.
 class Planner : public SymbolicMachine {
 public:
-    explicit Planner(size_t steps) : checks_(steps) {
+    explicit Planner(std::span<const Step> block) : block_(block), checks_(block.size()) {
         for (Pointer& pointer : pointers_) pointer = unknown();
     }
 
-    std::vector<AccessCheck> plan(std::span<const Step> block) && {
-        for (; index_ < block.size(); ++index_) execute(*this, block[index_].instruction, block[index_].pc);
+    std::vector<AccessCheck> plan() && {
+        for (const Step& step : block_) {
+            execute(*this, step.instruction.op, step.instruction, step.pc);
+            ++index_;
+        }
         return std::move(checks_);
     }
 
@@ -67,6 +70,8 @@ private:
     }
 
     void access(Pointer address, uint32_t bytes, bool is_store) {
+        // The block goes on after an assisted access whose check fails, so that check can cover no other.
+        if (block_[index_].assisted) address = unknown();
         std::optional<Leader>& leader = leaders_[address.origin];
         if (!leader || bytes > leader->bytes || (address.offset - leader->offset) % bytes != 0) {
             leader = Leader{index_, address.offset, bytes};
@@ -76,6 +81,7 @@ private:
         if (is_store) check.stores.include(address.offset - leader->offset, bytes);
     }
 
+    std::span<const Step> block_;
     std::vector<AccessCheck> checks_;
     std::vector<std::optional<Leader>> leaders_;
     std::array<Pointer, discard + 1> pointers_{};
@@ -84,8 +90,6 @@ private:
 
 }  // namespace
 
-std::vector<AccessCheck> plan_accesses(std::span<const Step> block) {
-    return Planner(block.size()).plan(block);
-}
+std::vector<AccessCheck> plan_accesses(std::span<const Step> block) { return Planner(block).plan(); }
 
 }  // namespace pqvp::isa::jit

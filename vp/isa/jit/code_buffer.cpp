@@ -50,6 +50,12 @@ void CodeBuffer::redirect(uint8_t* end, const uint8_t* target) {
     std::memcpy(end - sizeof displacement, &displacement, sizeof displacement);
 }
 
+void CodeBuffer::divert(uint8_t* code, const uint8_t* target) {
+    constexpr uint8_t jmp_rel32 = 0xe9;
+    code[0] = jmp_rel32;
+    redirect(code + 5, target);
+}
+
 void CodeBuffer::handleError(asmjit::Error error, const char* /*message*/, asmjit::BaseEmitter* /*origin*/) {
     check(error, "encode an instruction");
 }

@@ -26,11 +26,13 @@ public:
     asmjit::x86::Assembler& begin();
     /// Makes the piece executable, and returns its start.
     uint8_t* commit();
-    /// For a label of the latest piece.
-    uint8_t* address_of(const asmjit::Label& label) const { return piece_ + code_.labelOffset(label); }
+    /// Where the piece's next instruction will lie.
+    uint8_t* position() const { return piece_ + assembler_.offset(); }
 
     /// Redirects the jump whose 32-bit displacement ends at `end`.
     static void redirect(uint8_t* end, const uint8_t* target);
+    /// Overwrites five bytes of code with a jump.
+    static void divert(uint8_t* code, const uint8_t* target);
 
 private:
     static constexpr size_t max_piece = size_t{64} << 10;

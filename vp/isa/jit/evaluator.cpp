@@ -41,11 +41,10 @@ int32_t constant(const asmjit::Operand& operand) { return operand.as<Imm>().valu
 
 }  // namespace
 
-Evaluator::Evaluator(x86::Assembler& assembler, const Frame& frame, const Allocation& allocation)
-    : as_(assembler) {
+Evaluator::Evaluator(x86::Assembler& assembler, const Frame& frame) : as_(assembler) {
     for (uint32_t index = 0; index < homes_.size(); ++index) homes_[index] = frame.slot(index);
-    for (size_t holder = 0; holder < allocation.size(); ++holder)
-        homes_[allocation[holder]] = guest_holders[holder];
+    for (size_t holder = 0; holder < held_registers.size(); ++holder)
+        homes_[held_registers[holder]] = guest_holders[holder];
 }
 
 asmjit::Operand Evaluator::operand(const Value& value, const Gpd& scratch) {

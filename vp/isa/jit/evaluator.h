@@ -11,7 +11,7 @@ namespace pqvp::isa::jit {
 /// Any of these may change rax, rcx and the flags.
 class Evaluator {
 public:
-    Evaluator(x86::Assembler& assembler, const Frame& frame, const Allocation& allocation);
+    Evaluator(x86::Assembler& assembler, const Frame& frame);
 
     /// A host register, or a slot in memory.
     const asmjit::Operand& home(uint32_t guest_register) const { return homes_[guest_register]; }

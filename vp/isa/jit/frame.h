@@ -21,17 +21,16 @@ inline constexpr x86::Gpq memory_base = x86::r15;  ///< Where guest address 0 wo
 inline constexpr std::array guest_holders{x86::ebx, x86::edx,  x86::esi,  x86::edi,  x86::r8d,
                                           x86::r9d, x86::r10d, x86::r11d, x86::r12d, x86::r13d};
 
-/// The guest register in each of the guest_holders. The others stay in State::x.
-using Allocation = std::array<uint8_t, guest_holders.size()>;
-
-/// What holds between blocks: a0 to a7, sp and s0, which compilers use most.
-inline constexpr Allocation standard_allocation{15, 14, 13, 12, 11, 10, 2, 8, 16, 9};
+/// The guest register in each of them: a0 to a6, sp, s0 and s1, which compilers use most. The rest stay in
+/// State::x.
+inline constexpr std::array<uint8_t, guest_holders.size()> held_registers{15, 14, 13, 12, 11,
+                                                                          10, 2,  8,  16, 9};
 
 class Frame {
 public:
     explicit Frame(const State& state) : state_(state) {}
 
-    /// The value of state_base: inside the registers, so that each is a one-byte displacement away.
+    /// The value of state_base, from which each guest register is a one-byte displacement away.
     const void* base() const { return state_.x.data(); }
 
     /// Part of the object that holds the State.

@@ -1,11 +1,11 @@
 #include "vp/isa/jit/jit.h"
 
+#include <exception>
 #include <stdexcept>
-#include <unordered_map>
-#include <vector>
+#include <utility>
 
-#include "vp/isa/jit/code_buffer.h"
-#include "vp/isa/jit/translator.h"
+#include "vp/isa/jit/native_blocks.h"
+#include "vp/isa/stepper.h"
 
 namespace pqvp::isa {
 
@@ -14,65 +14,53 @@ bool jit_available() {
     return has.hasBMI() && has.hasBMI2() && has.hasLZCNT() && has.hasPOPCNT();
 }
 
-/// The native code of the hot blocks, and the jumps between them.
-class Jit::Translations {
+/// Keeps the state's accounts while native code runs on a tally.
+class Jit::Runner {
 public:
-    Translations(State& state, jit::Gateway& gateway) : state_(state), gateway_(gateway) { reset(); }
+    Runner(State& state, jit::Gateway& gateway)
+        : state_(state), gateway_(gateway), blocks_(state, gateway, assist, this) {}
 
-    /// The entry of the block's code, which is made now if need be.
-    const uint8_t* entry(Step& block) {
-        if (generation_ != state_.code.generation() || memory_ != state_.memory.view()) reset();
-        if (block.native <= 0) add(block);
-        const uint8_t* start = buffer_.data() + block.native;
-        gateway_.jump_table[jit::Gateway::slot(block.pc)] = start;
-        return start + jit::indirect_entry_bytes;
+    void run() {
+        const uint8_t* entry = blocks_.entry(*state_.cursor);
+        settle(gateway_.enter(entry, open_tally(state_.budget())));
+        if (exception_) std::rethrow_exception(std::exchange(exception_, nullptr));
+        if (state_.cursor) blocks_.notice_stop(*state_.cursor);
     }
 
 private:
-    void reset() {
-        if (generation_ == state_.code.generation()) {
-            for (const auto& [pc, block] : blocks_) block->native = 0;
+    /// During the call the state is exact, so the System may block, and others may look at the hart
+    /// meanwhile.
+    static uint64_t assist(void* context, Step* at, uint64_t tally) noexcept {
+        auto& self = *static_cast<Runner*>(context);
+        State& state = self.state_;
+        state.cursor = at;
+        self.settle(tally);
+        try {
+            step(state);
+        } catch (...) {  // Native code has no unwind tables.
+            self.exception_ = std::current_exception();
         }
-        blocks_ = decltype(blocks_)();
-        waiting_ = decltype(waiting_)();
-        generation_ = state_.code.generation();
-        memory_ = state_.memory.view();
-        buffer_.clear();
-        gateway_.build(buffer_, state_);
+        const bool goes_on = state.cursor == at + 1 && state.may_proceed() && self.blocks_.fit_memory();
+        return self.open_tally(goes_on ? state.budget() : 0);
     }
 
-    void add(Step& block) {
-        if (!buffer_.has_room()) reset();
-        const std::vector<jit::OpenJump> jumps = jit::translate(buffer_.begin(), state_, gateway_, &block);
-        block.native = static_cast<int32_t>(buffer_.commit() - buffer_.data());
-        blocks_[block.pc] = &block;
+    /// Native code tallies up to the start of the current block.
+    Tally into_block() const { return state_.cursor ? state_.cursor->before : Tally{}; }
 
-        for (const jit::OpenJump& jump : jumps) {
-            if (const auto target = blocks_.find(jump.target); target != blocks_.end()) {
-                link(buffer_.address_of(jump.end), *target->second);
-            } else {
-                waiting_[jump.target].push_back(buffer_.address_of(jump.end));
-            }
-        }
-        if (const auto waiting = waiting_.extract(block.pc)) {
-            for (uint8_t* jump : waiting.mapped()) link(jump, block);
-        }
+    uint64_t open_tally(uint32_t budget) {
+        opening_ = Tally::of_cycles(Tally::max_cycles - budget);
+        return (opening_ - into_block()).bits;
     }
 
-    void link(uint8_t* jump, const Step& block) {
-        jit::CodeBuffer::redirect(jump, buffer_.data() + block.native + jit::indirect_entry_bytes);
+    void settle(uint64_t tally) {
+        accumulate(state_.activity, (Tally{tally} + into_block() - opening_).unpack());
     }
 
     State& state_;
     jit::Gateway& gateway_;
-    jit::CodeBuffer buffer_;
-    // What the code was made for.
-    uint64_t generation_ = 0;
-    MemoryView memory_;
-
-    std::unordered_map<uint32_t, Step*> blocks_;
-    std::unordered_map<uint32_t, std::vector<uint8_t*>>
-        waiting_;  ///< Jumps, by the block that they wait for.
+    jit::NativeBlocks blocks_;
+    Tally opening_{};
+    std::exception_ptr exception_;
 };
 
 Jit::Jit(State& state) : state_(state) {
@@ -84,18 +72,8 @@ Jit::Jit(State& state) : state_(state) {
 Jit::~Jit() = default;
 
 void Jit::run() {
-    Step& block = *state_.cursor;
-    if (block.native <= 0 && -block.native < state_.config.warm_up_runs) {
-        --block.native;
-        return;
-    }
-    if (!translations_) translations_ = std::make_unique<Translations>(state_, gateway_);
-    const uint8_t* entry = translations_->entry(block);
-
-    const Tally start = Tally::of_cycles(Tally::max_cycles - state_.budget());
-    Tally done = Tally{gateway_.enter(entry, start.bits)} - start;
-    if (state_.cursor) done = done + state_.cursor->before;
-    accumulate(state_.activity, done.unpack());
+    if (!runner_) runner_ = std::make_unique<Runner>(state_, gateway_);
+    runner_->run();
 }
 
 }  // namespace pqvp::isa

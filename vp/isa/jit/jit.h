@@ -21,17 +21,16 @@ public:
         return state_.config.engine == Engine::jit && !state_.memory.view().range.empty();
     }
 
-    /// With the cursor at the start of a block, runs for as long as there is native code that fits in the
-    /// budget. That may be not at all. It stops between blocks, or with the cursor on a step for the
-    /// interpreter.
+    /// Translates the block at the cursor if need be, and runs for as long as there is native code that fits
+    /// in the budget. It stops between blocks, or with the cursor on a step for the interpreter.
     void run();
 
 private:
-    class Translations;
+    class Runner;
 
     State& state_;
     jit::Gateway gateway_;
-    std::unique_ptr<Translations> translations_;  ///< Made when the first block is hot.
+    std::unique_ptr<Runner> runner_;  ///< Made when the first block is hot.
 };
 
 }  // namespace pqvp::isa

@@ -24,27 +24,36 @@ int32_t wrapped(int64_t value) { return static_cast<int32_t>(value); }
 
 class Translator : public SymbolicMachine {
 public:
-    Translator(x86::Assembler& assembler, const State& state, const Gateway& gateway,
-               std::span<const Step> block)
-        : as_(assembler),
+    Translator(CodeBuffer& buffer, const State& state, const Gateway& gateway, std::span<const Step> block)
+        : buffer_(buffer),
+          as_(buffer.begin()),
           state_(state),
           gateway_(gateway),
           block_(block),
           frame_(state),
           checks_(plan_accesses(block)),
-          values_(assembler, frame_, standard_allocation) {}
+          values_(as_, frame_) {}
 
     std::vector<OpenJump> translate() && {
         as_.long_().cmp(eax, wrapped(block_.front().pc));
         as_.long_().jne(gateway_.leave_to_block);
         while (as_.offset() < indirect_entry_bytes) as_.nop();
         as_.bind(entry_);
-        compare_with_budget();
-        as_.jae(stop_at(block_.front()));
+        compare_with_budget(block_.front());
+        as_.jge(stop_at(block_.front()));
         as_.bind(body_);
 
-        for (step_ = block_.data(); reachable_; ++step_) execute(*this, step_->instruction, step_->pc);
+        for (step_ = block_.data(); reachable_; ++step_) {
+            if (step_->assisted) detours_.push_back({step_, as_.newLabel(), as_.newLabel()});
+            execute(*this, step_->instruction.op, step_->instruction, step_->pc);
+            if (step_->assisted) as_.bind(detours_.back().end);
+        }
 
+        for (const Detour& detour : detours_) {
+            as_.bind(detour.start);
+            call_stepper(*detour.step);
+            as_.jmp(detour.end);
+        }
         for (const SideExit& exit : side_exits_) {
             as_.bind(exit.label);
             leave(*exit.step, exit.cost, exit.target);
@@ -65,7 +74,7 @@ public:
     void set(uint8_t rd, const Value& value) { values_.assign(rd, value); }
 
     void divide(uint8_t rd, Binary op, const Value& a, const Value& b, const Value& /*by_zero*/) {
-        as_.j(values_.compare(Condition::equal, b, 0U), stop_at(*step_));
+        as_.j(values_.compare(Condition::equal, b, 0U), fallback());
         set(rd, Value(op, a, b));
     }
 
@@ -121,12 +130,16 @@ public:
         reachable_ = false;
     }
 
-    void rare(const auto& /*action*/) {
-        as_.jmp(stop_at(*step_));
-        reachable_ = false;
-    }
+    void rare(const auto& /*action*/) { call_stepper(*step_); }
 
 private:
+    /// The way round a step's own code, through the Stepper.
+    struct Detour {
+        const Step* step;
+        Label start;
+        Label end;
+    };
+
     struct SideExit {
         Label label;
         const Step* step;
@@ -134,11 +147,21 @@ private:
         std::optional<uint32_t> target;
     };
 
-    /// The tally starts so high that it reaches Tally::max_cycles at the limit. It is "below" if the block's
-    /// last instruction, and so every one, would start before then.
-    void compare_with_budget() {
-        const uint32_t last_start = block_[block_.size() - 2].before.cycles();
-        as_.cmp(tally.r32(), Tally::of_cycles(Tally::max_cycles - last_start).low_half());
+    /// The tally starts so high that it reaches Tally::max_cycles at the limit. It compares as less if every
+    /// instruction from `next` on would start before then.
+    void compare_with_budget(const Step& next) {
+        const Step& last = next.is_end() ? next : block_[block_.size() - 2];
+        as_.cmp(tally.r32(), (Tally::of_cycles(Tally::max_cycles) - last.before).low_half());
+    }
+
+    /// Where to jump when the current step turns out not to be ordinary.
+    Label fallback() { return step_->assisted ? detours_.back().start : stop_at(*step_); }
+
+    void call_stepper(const Step& step) {
+        as_.lea(x86::rax, frame_.at(step));
+        as_.call(gateway_.assist);
+        compare_with_budget(step.next());
+        as_.jge(gateway_.leave);
     }
 
     /// Where to jump to hand this step, not yet begun, to the interpreter.
@@ -170,12 +193,12 @@ private:
             as_.and_(ecx, 2 * (Gateway::jump_slots - 1));
             as_.jmp(slot);
         } else if (*target == block_.front().pc) {
-            compare_with_budget();
-            as_.jb(body_);
+            compare_with_budget(block_.front());
+            as_.jl(body_);
             as_.jmp(entry_);
         } else {
             as_.long_().jmp(unlinked_.emplace_back(as_.newLabel(), *target).first);
-            as_.bind(jumps_.emplace_back(OpenJump{*target, as_.newLabel()}).end);
+            jumps_.push_back({*target, buffer_.position()});
         }
     }
 
@@ -197,14 +220,14 @@ private:
         const int64_t first = asmjit::Support::alignUp(begin - reach.low, alignment);
         const int64_t last = end - reach.high;
         if (last < first) {
-            as_.jmp(stop_at(*step_));
+            as_.jmp(fallback());
             return;
         }
         const int low_bits = std::countr_zero(alignment);
         as_.lea(ecx, x86::ptr(pointer, wrapped(offset - first)));
         if (low_bits != 0) as_.rorx(ecx, ecx, low_bits);
         as_.cmp(ecx, wrapped((last - first) >> low_bits));
-        as_.ja(stop_at(*step_));
+        as_.ja(fallback());
     }
 
     void check_watch(const x86::Gpq& pointer, int64_t offset, const Reach& reach) {
@@ -214,11 +237,12 @@ private:
         if (watched.empty() || last < first) return;
         as_.lea(ecx, x86::ptr(pointer, wrapped(offset - first)));
         as_.cmp(ecx, wrapped(last - first));
-        as_.jbe(stop_at(*step_));
+        as_.jbe(fallback());
     }
 
     size_t index() const { return static_cast<size_t>(step_ - block_.data()); }
 
+    CodeBuffer& buffer_;
     x86::Assembler& as_;
     const State& state_;
     const Gateway& gateway_;
@@ -233,6 +257,7 @@ private:
     Label body_ = as_.newLabel();
     std::vector<OpenJump> jumps_;
     // Code that goes after the body.
+    std::vector<Detour> detours_;
     std::vector<SideExit> side_exits_;
     std::vector<std::pair<Label, const Step*>> stops_;
     std::vector<std::pair<Label, uint32_t>> unlinked_;
@@ -240,11 +265,9 @@ private:
 
 }  // namespace
 
-std::vector<OpenJump> translate(x86::Assembler& assembler, const State& state, const Gateway& gateway,
-                                const Step* block) {
-    const Step* end = block;
-    while (!end->is_end()) ++end;
-    return Translator(assembler, state, gateway, {block, end + 1}).translate();
+std::vector<OpenJump> translate(CodeBuffer& buffer, const State& state, const Gateway& gateway,
+                                std::span<const Step> block) {
+    return Translator(buffer, state, gateway, block).translate();
 }
 
 }  // namespace pqvp::isa::jit

@@ -7,7 +7,7 @@ namespace pqvp::isa {
 
 bool jit_available() { return false; }
 
-class Jit::Translations {};
+class Jit::Runner {};
 
 Jit::Jit(State& state) : state_(state) {
     if (state.config.engine == Engine::jit) throw std::invalid_argument("this build has no JIT");
