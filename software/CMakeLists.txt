@@ -24,7 +24,8 @@ add_compile_options(-march=rv32imac_zicsr -O2 -g -ffreestanding -fno-schedule-in
 add_library(firmware OBJECT
     runtime/start.S runtime/console.c runtime/memory.c runtime/node.c runtime/result.c runtime/trap.c runtime/wait.c
     drivers/board.c drivers/dma.c drivers/nic.c drivers/saber.c drivers/saber_program.c
-    crypto/keccak.c crypto/poly.c crypto/saber_kem.c crypto/saber_level.c crypto/saber_ntt.c crypto/sha3.c
+    crypto/keccak.c crypto/poly.c crypto/saber_kem.c crypto/saber_level.c crypto/saber_ntt.c
+    crypto/saber_secret.c crypto/sha3.c
     backends/kem.c backends/saber_coprocessor.c backends/saber_key.c backends/saber_programs.c
     backends/saber_software.c
     protocols/channel.c protocols/client.c protocols/provision.c protocols/server.c protocols/session.c)

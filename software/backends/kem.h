@@ -18,8 +18,8 @@ typedef struct {
     size_t keygen_coins, public_key, secret_key, ciphertext;
 } KemSizes;
 
-/// A secret key in whatever form its backend works on. Only a key that is stored or loaded pays for
-/// conversion.
+/// A secret key in whatever form its backend works on, which is no longer than the standard encoding. Only a
+/// key that is stored or loaded pays for conversion.
 typedef struct {
     WORD_ALIGNED uint8_t bytes[KEM_MAX_SECRET_KEY_BYTES];
 } KemSecretKey;
@@ -69,8 +69,8 @@ struct Kem {
     Result (*import_key)(const Kem* kem, KemSecretKey* key, const uint8_t* standard);
     void (*export_key)(const Kem* kem, uint8_t* standard, const KemSecretKey* key);
 
-    /// Hashes up to 8192 bytes on an idle unit. The digest and the first `secret_bytes` are left nowhere
-    /// else.
+    /// Hashes up to 8192 bytes, a multiple of eight, on an idle unit. The digest and the first `secret_bytes`
+    /// are left nowhere else.
     Result (*hash)(const Kem* kem, unsigned unit, KemHash function, uint8_t* digest, const uint8_t* in,
                    size_t bytes, size_t secret_bytes);
 };

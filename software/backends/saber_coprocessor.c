@@ -71,7 +71,7 @@ static Result fetch(const Saber* saber, const SaberPrograms* programs, const Kem
             TRY(saber_read(saber, job->keygen.public_key, programs->public_key, level->public_key_bytes));
             TRY(saber_read(saber, key, programs->public_key, saber_key_bytes(level)));
             memcpy(key + saber_key_z_offset(level), job->keygen.coins + 2 * SEED, SEED);
-            return saber_erase(saber, SABER_AT_SECRET, saber_key_secret_bytes(level));
+            return saber_erase(saber, SABER_AT_SECRET, saber_compact_bytes(level));
         }
         case KEM_ENCAPS:
             TRY(saber_read(saber, job->encaps.ciphertext, programs->ciphertext, level->ciphertext_bytes));

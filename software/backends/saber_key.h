@@ -1,19 +1,17 @@
 // Secret keys as the coprocessor holds them, and their conversion to and from the standard encoding.
 //
 // Such a key is an image of data memory, so that one copy loads it: the public key, 32 unused bytes, the
-// public key's hash, z, and then s at four bits a coefficient, of which the top one is the sign.
+// public key's hash, z, and then s in its compact encoding.
 #pragma once
 
-#include "crypto/saber_level.h"
+#include "crypto/saber_secret.h"
 
 static inline size_t saber_key_z_offset(const SaberLevel* level) {
     return level->public_key_bytes + 2 * SABER_SEED_BYTES;
 }
 
-static inline size_t saber_key_secret_bytes(const SaberLevel* level) { return level->rank * poly_bytes(4); }
-
 static inline size_t saber_key_bytes(const SaberLevel* level) {
-    return saber_key_z_offset(level) + SABER_SEED_BYTES + saber_key_secret_bytes(level);
+    return saber_key_z_offset(level) + SABER_SEED_BYTES + saber_compact_bytes(level);
 }
 
 /// Fails, leaving `key` zeroed, if a coefficient is out of range. Both directions take constant time.

@@ -21,17 +21,10 @@ void poly_unpack(Poly* poly, const uint8_t* bytes, unsigned width) {
 
 ALWAYS_INLINE void pack(Word* out, const int32_t* in, unsigned width, int32_t offset, unsigned shift) {
     for (const int32_t* end = in + POLY_DEGREE; in < end; in += 32, out += width) {
-        uint32_t word = 0;
+        uint32_t pending = 0;
 #pragma GCC unroll 32
-        for (unsigned i = 0; i < 32; i++) {
-            const uint32_t field = (uint32_t)(in[i] + offset) >> shift & ((1U << width) - 1);
-            const unsigned position = i * width % 32;
-            word |= field << position;
-            if (position + width >= 32) {
-                out[i * width / 32] = word;
-                word = position + width == 32 ? 0 : field >> (32 - position);
-            }
-        }
+        for (unsigned i = 0; i < 32; i++)
+            pending = pack_field(out, i, width, (uint32_t)(in[i] + offset) >> shift, pending);
     }
 }
 

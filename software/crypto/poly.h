@@ -21,6 +21,16 @@ ALWAYS_INLINE uint32_t packed_field(const Word* words, unsigned index, unsigned 
                                                                                  << (32 - shift);
 }
 
+/// The reverse, for fields 0 to 31 in turn. Takes and returns the bits that do not yet fill a word.
+ALWAYS_INLINE uint32_t pack_field(Word* words, unsigned index, unsigned width, uint32_t value,
+                                  uint32_t pending) {
+    const uint32_t field = value & ((1U << width) - 1);
+    const unsigned shift = index * width % 32;
+    if (shift + width < 32) return pending | field << shift;
+    words[index * width / 32] = pending | field << shift;
+    return shift + width == 32 ? 0 : field >> (32 - shift);
+}
+
 /// `width` is 1, 3, 4, 6, 10 or 13.
 void poly_unpack(Poly* poly, const uint8_t* bytes, unsigned width);
 

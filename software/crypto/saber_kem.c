@@ -2,6 +2,7 @@
 #include "crypto/saber_kem.h"
 
 #include "crypto/saber_ntt.h"
+#include "crypto/saber_secret.h"
 #include "crypto/sha3.h"
 #include "runtime/span.h"
 
@@ -97,7 +98,7 @@ static void decrypt(const SaberLevel* level, Secrets* secrets, const uint8_t* ci
                     const uint8_t* secret_key) {
     span_compute("multiply");
     for (unsigned i = 0; i < level->rank; i++) {
-        saber_unpack_secret(level, &secrets->s[i], secret_key + i * poly_bytes(SABER_Q_BITS));
+        saber_secret_unpack(&secrets->s[i], secret_key + i * poly_bytes(SABER_Q_BITS));
     }
     transform_secret(level, secrets);
     multiply_vector(level, secrets, ciphertext, SABER_P_BITS, poly_bytes(SABER_P_BITS));
@@ -143,12 +144,9 @@ void saber_encaps(const SaberLevel* level, uint8_t* ciphertext, uint8_t* shared_
 }
 
 bool saber_secret_key_is_valid(const SaberLevel* level, const uint8_t* secret_key) {
-    Poly s;
-    bool valid = true;
-    for (unsigned i = 0; i < level->rank; i++) {
-        valid &= saber_unpack_secret(level, &s, secret_key + i * poly_bytes(SABER_Q_BITS));
-    }
-    wipe(&s, sizeof s);
+    WORD_ALIGNED uint8_t compact[SABER_MAX_RANK * POLY_DEGREE / 2];
+    const bool valid = saber_secret_compact(level, compact, secret_key);
+    wipe(compact, sizeof compact);
     return valid;
 }
 

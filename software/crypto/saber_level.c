@@ -23,17 +23,3 @@ const SaberLevel* saber_level_named(const char* name) {
     }
     return NULL;
 }
-
-bool saber_unpack_secret(const SaberLevel* level, Poly* secret, const uint8_t* bytes) {
-    const int32_t eta = (int32_t)level->eta;
-    int32_t margins = 0;
-    poly_unpack(secret, bytes, SABER_Q_BITS);
-#pragma GCC unroll 8
-    for (unsigned i = 0; i < POLY_DEGREE; i++) {
-        const int32_t value =
-            (int32_t)((uint32_t)secret->at[i] << (32 - SABER_Q_BITS)) >> (32 - SABER_Q_BITS);
-        margins |= (eta - value) | (eta + value);
-        secret->at[i] = value;
-    }
-    return margins >= 0;
-}

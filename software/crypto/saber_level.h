@@ -28,7 +28,3 @@ typedef struct {
 
 /// `lightsaber`, `saber` or `firesaber`; otherwise NULL.
 const SaberLevel* saber_level_named(const char* name);
-
-/// Unpacks one polynomial of a secret key as signed values. Returns, in constant time, whether all are in
-/// range.
-bool saber_unpack_secret(const SaberLevel* level, Poly* secret, const uint8_t* bytes);

@@ -34,12 +34,18 @@ static Result answer_provision(Client* client) {
 /// through.
 static Result provision(Client* client, bool* damaged) {
     for (unsigned attempt = 0; attempt < PROVISION_ATTEMPTS; attempt++) {
-        WORD_ALIGNED uint8_t start[START_BYTES];
+        Start start;
         TRY(answer_provision(client));
-        const Result result =
-            channel_receive(&client->channel, (Message){MESSAGE_START, start, sizeof start}, "await start");
+        const Result result = channel_receive(
+            &client->channel, (Message){MESSAGE_START, (uint8_t*)&start, sizeof start}, "await start");
         if (result == RESULT_PEER_TIMEOUT) return result;
-        *damaged |= result != RESULT_OK || !equality_mask(start, client->provision.context, sizeof start);
+        if (result == RESULT_OK && start.hold == ~start.inverted_hold) {
+            span_wait("await start");
+            sleep_until(time_now() + start.hold);
+            span_end();
+        } else {
+            *damaged = true;
+        }
         if (result != RESULT_PEER_ALERT) return RESULT_OK;
     }
     return RESULT_BAD_PROVISIONING;

@@ -3,10 +3,14 @@
 
 #include "protocols/session.h"
 
-enum {
-    PROVISION_ATTEMPTS = 3,
-    START_BYTES = 8,
-};
+enum { PROVISION_ATTEMPTS = 3 };
+
+/// The server can only start its clients one by one. Each holds back until it must have told them all, so
+/// that no handshake's latency includes any of that.
+typedef struct {
+    uint32_t hold;  ///< In Ticks.
+    uint32_t inverted_hold;
+} Start;
 
 typedef struct {
     WORD_ALIGNED char protocol[8];

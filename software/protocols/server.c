@@ -62,9 +62,18 @@ static Result offer_key(Server* server, Peer* peer) {
                         provision_message(&server->provision, &endpoint->kem, endpoint->keys));
 }
 
-/// Returns once every client has echoed the key's hash or used up its attempts. `channel.result` tells which.
-static Result distribute_key(Server* server) {
+/// Also times itself: START is shorter than PROVISION, so sending it to everyone takes less.
+static Result offer_key_to_all(Server* server, Start* start) {
+    const Ticks began = time_now();
     for (unsigned i = 0; i < server->endpoint->clients; i++) TRY(offer_key(server, &server->peers[i]));
+    const Ticks taken = time_now() - began;
+    start->hold = taken < UINT32_MAX ? (uint32_t)taken : UINT32_MAX;
+    start->inverted_hold = ~start->hold;
+    return RESULT_OK;
+}
+
+/// Returns once every client has echoed the key's hash or used up its attempts. `channel.result` tells which.
+static Result collect_echoes(Server* server) {
     while (server->listening > 0) {
         Peer* peer = next_message(server, "await clients");
         if (!peer) return RESULT_PEER_TIMEOUT;
@@ -108,12 +117,14 @@ static void provision(Server* server) {
         peer->listening = false;
         session_init(&peer->session, &endpoint->kem, endpoint->keys, server->provision.context, address);
     }
-    if (result == RESULT_OK) result = distribute_key(server);
+    Start start;
+    if (result == RESULT_OK) result = offer_key_to_all(server, &start);
+    if (result == RESULT_OK) result = collect_echoes(server);
 
-    const Message start = {MESSAGE_START, server->provision.context, START_BYTES};
+    const Message message = {MESSAGE_START, (uint8_t*)&start, sizeof start};
     for (Peer* peer = server->peers; peer < end; peer++) {
         Result started = result == RESULT_OK ? peer->channel.result : result;
-        if (started == RESULT_OK) started = channel_send(&peer->channel, start);
+        if (started == RESULT_OK) started = channel_send(&peer->channel, message);
         peer->channel.number = 1;
         expect_hello(server, peer);
         if (started != RESULT_OK) abandon(server, peer, started);

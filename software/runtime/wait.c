@@ -7,6 +7,7 @@
 
 #include "drivers/clint.h"
 #include "drivers/plic.h"
+#include "runtime/memory.h"
 #include "runtime/trap.h"
 
 enum { POLLS_PER_CLOCK_READ = 32 };
@@ -27,8 +28,8 @@ INTERRUPT_HANDLER void on_timer_interrupt(void) {
     alarm = UINT64_MAX;
 }
 
-/// Sleeps until the source has interrupted, and says whether it did so by the deadline.
-static bool sleep_for(uint32_t source, Ticks deadline) {
+/// Sleeps until the source has interrupted, or until the deadline.
+ALWAYS_INLINE void sleep_for(uint32_t source, Ticks deadline) {
     // Interrupts are held off from each check until wfi, which wakes for them all the same.
     for (interrupts_off(); !claimed[source]; interrupts_off()) {
         if (alarm > deadline) {
@@ -41,10 +42,19 @@ static bool sleep_for(uint32_t source, Ticks deadline) {
         interrupts_on();
     }
     interrupts_on();
-    return claimed[source];
 }
 
-static void wait_asleep(const Signal* signal, uint32_t mask, Ticks deadline) {
+Ticks time_now(void) { return clint_time(&clint); }
+
+void sleep_until(Ticks time) {
+    enum { NO_SOURCE = 0 };  // It counts as claimed only after a spurious interrupt.
+    do {
+        claimed[NO_SOURCE] = false;
+        sleep_for(NO_SOURCE, time);
+    } while (claimed[NO_SOURCE]);
+}
+
+static bool wait_asleep(const Signal* signal, uint32_t mask, Ticks deadline) {
     const uint32_t source = signal->interrupt;
     *signal->enable = mask;
     do {
@@ -52,15 +62,19 @@ static void wait_asleep(const Signal* signal, uint32_t mask, Ticks deadline) {
             claimed[source] = false;
             plic_complete(&plic, source);
         }
-    } while (sleep_for(source, deadline) && !(*signal->status & mask) && clint_time(&clint) < deadline);
+        sleep_for(source, deadline);
+        if (*signal->status & mask) return true;
+    } while (clint_time(&clint) < deadline);
+    return false;
 }
 
-static void wait_polling(const Signal* signal, uint32_t mask, Ticks deadline) {
+static bool wait_polling(const Signal* signal, uint32_t mask, Ticks deadline) {
     do {
         for (unsigned i = 0; i < POLLS_PER_CLOCK_READ; i++) {
-            if (*signal->status & mask) return;
+            if (*signal->status & mask) return true;
         }
     } while (clint_time(&clint) < deadline);
+    return *signal->status & mask;
 }
 
 void signal_init(Signal* signal, uintptr_t status, uintptr_t enable, uint32_t interrupt) {
@@ -71,10 +85,7 @@ void signal_init(Signal* signal, uintptr_t status, uintptr_t enable, uint32_t in
 Result signal_wait(const Signal* signal, uint32_t mask) {
     if (*signal->status & mask) return RESULT_OK;
     const Ticks deadline = clint_time(&clint) + signal->timeout;
-    if (signal->interrupt != 0) {
-        wait_asleep(signal, mask, deadline);
-    } else {
-        wait_polling(signal, mask, deadline);
-    }
-    return *signal->status & mask ? RESULT_OK : RESULT_TIMEOUT;
+    const bool happened =
+        signal->interrupt ? wait_asleep(signal, mask, deadline) : wait_polling(signal, mask, deadline);
+    return happened ? RESULT_OK : RESULT_TIMEOUT;
 }

@@ -14,6 +14,10 @@ enum {
     DEVICE_TIMEOUT = 1000000 * TICKS_PER_MICROSECOND,
 };
 
+Ticks time_now(void);
+
+void sleep_until(Ticks time);
+
 /// A device's conditions, each a bit in two registers, and the line that they drive.
 typedef struct {
     volatile uint32_t* status;

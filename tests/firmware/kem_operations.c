@@ -64,17 +64,21 @@ static Result import_with_coefficient(const SaberLevel* level, unsigned polynomi
     return kem.import_key(&kem, &exchange.secret_key, standard_key);
 }
 
+/// Small values, and values with one high bit set or clear, at every position in a group of 32 coefficients.
 static void check_key_range(const SaberLevel* level) {
-    const int32_t eta = (int32_t)level->eta;
-    for (int32_t sign = -1; sign <= 1; sign += 2) {
-        WORD_ALIGNED uint8_t exported[KEM_MAX_SECRET_KEY_BYTES];
-        CHECK_OK(import_with_coefficient(level, 1, 100, sign * eta));
-        kem.export_key(&kem, exported, &exchange.secret_key);
-        CHECK(same(exported, standard_key, kem.sizes.secret_key));
-
-        CHECK(import_with_coefficient(level, 0, 0, sign * (eta + 1)) == RESULT_BAD_SECRET_KEY);
-        CHECK(import_with_coefficient(level, level->rank - 1, 255, sign * 16) == RESULT_BAD_SECRET_KEY);
-        CHECK(import_with_coefficient(level, 1, 7, sign * 4096) == RESULT_BAD_SECRET_KEY);
+    static const int16_t values[] = {0,  3,  4,   5,   6,   7,    8,    9,    16,  17,
+                                     32, 64, 128, 256, 512, 1024, 2048, 4095, 4096};
+    for (unsigned i = 0; i < 2 * sizeof values / sizeof *values; i++) {
+        const int32_t magnitude = values[i / 2], value = i % 2 ? -magnitude : magnitude;
+        for (unsigned position = 0; position < 32; position++) {
+            const Result result =
+                import_with_coefficient(level, position % level->rank, position + i % 8 * 32, value);
+            CHECK(result == (magnitude <= (int32_t)level->eta ? RESULT_OK : RESULT_BAD_SECRET_KEY));
+            if (result != RESULT_OK) continue;
+            WORD_ALIGNED uint8_t exported[KEM_MAX_SECRET_KEY_BYTES];
+            kem.export_key(&kem, exported, &exchange.secret_key);
+            CHECK(same(exported, standard_key, kem.sizes.secret_key));
+        }
     }
 }
 

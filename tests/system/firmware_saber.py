@@ -1,4 +1,4 @@
-"""Round-3 Saber as its specification states it, with hashlib and schoolbook products: the tests' reference."""
+"""The tests' reference: round-3 Saber as specified, with hashlib and schoolbook products."""
 
 from hashlib import sha3_256, sha3_512, shake_128
 
@@ -16,9 +16,7 @@ def pack(values, width):
 
 
 def inner_product(left, right):
-    full = np.append(
-        sum(np.convolve(a, b) for a, b in zip(left, right, strict=True)), 0
-    )
+    full = np.append(sum(np.convolve(a, b) for a, b in zip(left, right, strict=True)), 0)
     return full[:256] - full[256:]
 
 
@@ -57,14 +55,8 @@ class Saber:
         """The ciphertext and the pre-key."""
         g = sha3_512(message + h(pk)).digest()
         secret = self.secret(g[32:])
-        v = (
-            inner_product(unpack(pk[:-32], 10), secret)
-            + 4
-            - 512 * unpack(message, 1)[0]
-        )
-        return self.rounded_product(self.matrix(pk[-32:]), secret) + pack(
-            v >> (10 - self.t), self.t
-        ), g[:32]
+        v = inner_product(unpack(pk[:-32], 10), secret) + 4 - 512 * unpack(message, 1)[0]
+        return self.rounded_product(self.matrix(pk[-32:]), secret) + pack(v >> (10 - self.t), self.t), g[:32]
 
     def encaps(self, pk, coins):
         ct, key = self.encrypt(pk, h(coins))

@@ -8,15 +8,13 @@ SCHEMES = ["lightsaber", "saber", "firesaber"]
 BACKENDS = ["software", "saber"]
 
 
+def options(settings):
+    return [word for setting in settings for word in ("--set", setting)]
+
+
 def execute(program, *settings, timing="lt", check=True):
-    options = [word for setting in settings for word in ("--set", setting)]
     return pqvp(
-        "exec",
-        FIRMWARE / "tests" / f"{program}.elf",
-        "--timing",
-        timing,
-        *options,
-        check=check,
+        "exec", FIRMWARE / "tests" / f"{program}.elf", "--timing", timing, *options(settings), check=check
     )
 
 

@@ -5,8 +5,10 @@ import struct
 from functools import cache
 
 import pytest
+
 from firmware_saber import Saber, h
 from firmware_support import BACKENDS, SCHEMES, execute, kem_settings, shown
+from support import FIRMWARE, qemu
 
 every_scheme = pytest.mark.parametrize("scheme", SCHEMES)
 every_backend = pytest.mark.parametrize("backend", BACKENDS)
@@ -19,29 +21,17 @@ def operations(scheme, backend):
 
 def costs(scheme, backend, operation):
     """The instructions and cycles of each call."""
-    return [
-        struct.unpack("<2I", cost)
-        for cost in operations(scheme, backend)[f"{operation}_cost"]
-    ]
+    return [struct.unpack("<2I", cost) for cost in operations(scheme, backend)[f"{operation}_cost"]]
 
 
 @every_backend
 def test_hashes_agree_with_hashlib(backend):
-    lines = [
-        line.split(" ")
-        for line in execute("hashes", f"node.backend={backend}").stdout.splitlines()
-    ]
+    lines = [line.split(" ") for line in execute("hashes", f"node.backend={backend}").stdout.splitlines()]
     data = bytes.fromhex(lines[0][1])
     assert len(lines) == 1 + 2 * (4 * 16 + 2 * 6)
     for (_, length), (name, digest) in zip(lines[1::2], lines[2::2], strict=True):
-        expected = hashlib.new(
-            name, data[: int.from_bytes(bytes.fromhex(length), "little")]
-        )
-        assert digest == (
-            expected.hexdigest(400)
-            if name.startswith("shake")
-            else expected.hexdigest()
-        )
+        expected = hashlib.new(name, data[: int.from_bytes(bytes.fromhex(length), "little")])
+        assert digest == (expected.hexdigest(400) if name.startswith("shake") else expected.hexdigest())
 
 
 @every_scheme
@@ -62,11 +52,14 @@ def test_kem_follows_the_specification_and_refuses_keys_out_of_range(scheme, bac
 
 
 def test_software_saber_is_within_its_instruction_budget():
-    total = sum(
-        costs("saber", "software", operation)[0][0]
-        for operation in ("keygen", "encaps", "decaps")
-    )
+    total = sum(costs("saber", "software", operation)[0][0] for operation in ("keygen", "encaps", "decaps"))
     assert total <= 2_500_000
+
+
+def test_qemu_counts_the_same_instructions_for_software_saber():
+    lines = qemu(FIRMWARE / "tests/kem_operations.elf").stdout.splitlines()
+    counted = [bytes.fromhex(line.split()[1])[:4] for line in lines if line.startswith("encaps_cost")]
+    assert counted == [cost[:4] for cost in operations("saber", "software")["encaps_cost"]]
 
 
 @every_scheme
@@ -92,12 +85,6 @@ def test_coprocessor_is_left_with_public_data_only(scheme):
     values = shown("residue", *kem_settings(scheme, "saber"))
     assert len(values["memory"]) == 8
     public = {bytes(8)}
-    for memory, pk, ct in zip(
-        values["memory"], values["pk"], values["ct"], strict=True
-    ):
+    for memory, pk, ct in zip(values["memory"], values["pk"], values["ct"], strict=True):
         public |= words(pk + h(pk) + ct + Saber(scheme).matrix_bytes(pk[-32:]))
-        assert [
-            at // 8
-            for at in range(0, len(memory), 8)
-            if memory[at : at + 8] not in public
-        ] == []
+        assert [at // 8 for at in range(0, len(memory), 8) if memory[at : at + 8] not in public] == []

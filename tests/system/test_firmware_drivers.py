@@ -1,12 +1,11 @@
 """The firmware's runtime and drivers, on the platform's devices."""
 
 import re
-from pathlib import Path
 
 import pytest
-from firmware_support import SCHEMES, execute, kem_settings, shown
 
-ROOT = Path(__file__).parents[2]
+from firmware_support import SCHEMES, execute, kem_settings, shown
+from support import ROOT
 
 every_wait = pytest.mark.parametrize("wait", ["interrupt", "poll"])
 every_mover = pytest.mark.parametrize("dma", ["true", "false"])
@@ -16,17 +15,13 @@ every_timing = pytest.mark.parametrize("timing", ["lt", "at"])
 @every_wait
 @every_timing
 def test_dma_driver_copies_reports_errors_and_times_out(wait, timing):
-    assert (
-        execute("dma_driver", f"node.driver.wait={wait}", timing=timing).returncode == 0
-    )
+    assert execute("dma_driver", f"node.driver.wait={wait}", timing=timing).returncode == 0
 
 
 @every_wait
 @every_mover
 @every_timing
-def test_saber_driver_works_through_windows_and_port_reports_errors_and_times_out(
-    wait, dma, timing
-):
+def test_saber_driver_works_through_windows_and_port_reports_errors_and_times_out(wait, dma, timing):
     settings = (
         "node.backend=saber",
         f"node.driver.wait={wait}",
@@ -58,13 +53,8 @@ def test_unexpected_trap_prints_its_cause_and_pc():
 
 @every_wait
 def test_code_in_the_docs_runs(wait):
-    blocks = re.findall(
-        r"```c\n(.*?)```", (ROOT / "docs/firmware.md").read_text(), re.DOTALL
-    )
+    blocks = re.findall(r"```c\n(.*?)```", (ROOT / "docs/firmware.md").read_text(), re.DOTALL)
     source = (ROOT / "tests/firmware/examples.c").read_text()
     assert blocks
     assert [block for block in blocks if block not in source] == []
-    assert (
-        execute("examples", "node.backend=saber", f"node.driver.wait={wait}").returncode
-        == 0
-    )
+    assert execute("examples", "node.backend=saber", f"node.driver.wait={wait}").returncode == 0

@@ -4,6 +4,7 @@ import struct
 from hashlib import sha3_512
 
 import pytest
+
 from firmware_saber import Saber, h
 from firmware_support import BACKENDS, SCHEMES, kem_settings, shown
 
@@ -22,18 +23,8 @@ def handshake(scheme, keys, long_term_coins, client_coins, server_coins, text):
     if keys & STATIC:
         long_term, _ = saber.keygen(long_term_coins)
         ct_s, ss_s = saber.encaps(long_term, client_coins[-32:])
-    provision = (
-        b"pqvp kem" + bytes([1, keys]) + scheme.encode().ljust(22, b"\0") + long_term
-    )
-    key = h(
-        ss_s
-        + ss_e
-        + h(provision)
-        + struct.pack("<2I", CLIENT, NUMBER)
-        + ct_s
-        + pk_e
-        + share
-    )
+    provision = b"pqvp kem" + bytes([1, keys]) + scheme.encode().ljust(22, b"\0") + long_term
+    key = h(ss_s + ss_e + h(provision) + struct.pack("<2I", CLIENT, NUMBER) + ct_s + pk_e + share)
     confirm = sha3_512(key + b"confirm\0").digest()
     tags = h(key + b"message\0" + text)
     return {
@@ -52,9 +43,7 @@ def handshake(scheme, keys, long_term_coins, client_coins, server_coins, text):
 def test_messages_and_keys_are_as_specified(scheme, backend):
     values = shown("session", *kem_settings(scheme, backend))
     for case, keys in enumerate([STATIC, EPHEMERAL, STATIC | EPHEMERAL]):
-        inputs = [
-            values[name][case] for name in ("client_coins", "server_coins", "text")
-        ]
+        inputs = [values[name][case] for name in ("client_coins", "server_coins", "text")]
         expected = handshake(scheme, keys, values["long_term_coins"][0], *inputs)
         assert {name: values[name][case] for name in expected} == expected
 
@@ -67,8 +56,5 @@ def frame(kind, index, piece):
 def test_frames_are_as_specified_and_any_flipped_header_bit_is_caught():
     values = shown("frames")
     body, size = values["body"][0], 8 * ((70 - 8) // 8)
-    hello = [
-        frame(4, index, body[at : at + size])
-        for index, at in enumerate(range(0, len(body), size))
-    ]
+    hello = [frame(4, index, body[at : at + size]) for index, at in enumerate(range(0, len(body), size))]
     assert values["frame"] == [*hello, frame(0, 0, b"")]
