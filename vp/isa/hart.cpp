@@ -1,6 +1,9 @@
 #include "vp/isa/hart.h"
 
 #include <algorithm>
+#include <array>
+#include <bit>
+#include <stdexcept>
 
 #include "vp/isa/interpreter.h"
 #include "vp/isa/jit/jit.h"
@@ -8,6 +11,18 @@
 #include "vp/isa/stepper.h"
 
 namespace pqvp::isa {
+
+namespace {
+
+/// The tallies rely on these bounds, and the lower one ensures that time passes.
+const HartConfig& checked(const HartConfig& config) {
+    for (const uint32_t cycles : std::bit_cast<std::array<uint32_t, sizeof(CycleCosts) / 4>>(config.costs)) {
+        if (cycles < 1 || cycles > 1000) throw std::invalid_argument("a cycle cost must be from 1 to 1000");
+    }
+    return config;
+}
+
+}  // namespace
 
 struct Hart::Core : State {
     using State::State;
@@ -23,7 +38,7 @@ struct Hart::Core : State {
 
 // Instructions are aligned, so the hart has no bit 0 in its pc.
 Hart::Hart(const HartConfig& config, System& system, uint32_t entry)
-    : core_(std::make_unique<Core>(config, system, entry & ~1U)) {}
+    : core_(std::make_unique<Core>(checked(config), system, entry & ~1U)) {}
 
 Hart::~Hart() = default;
 

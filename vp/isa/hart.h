@@ -57,6 +57,7 @@ struct ProfileEntry {
 };
 
 /// The answer to an access that did not go to direct memory.
+/// The alignment lets GCC return it in registers, without a detour through the stack that stalls the host.
 struct alignas(8) Response {
     uint32_t value = 0;
     uint32_t stall_cycles = 0;
@@ -97,6 +98,7 @@ struct Trap {
 
 class Hart {
 public:
+    /// Throws std::invalid_argument for a cost out of range, or an engine that this host cannot run.
     Hart(const HartConfig& config, System& system, uint32_t entry);
     ~Hart();
 
@@ -115,7 +117,7 @@ public:
 
     /// Memory that loads, stores and fetches reach without a System call. Empty revokes it.
     void set_direct_memory(uint32_t base, std::span<uint8_t> memory);
-    /// Sends stores that touch these bytes to the System even when they lie in direct memory.
+    /// Sends stores that touch these bytes to the System even when they lie in direct memory. Watches add up.
     void watch_stores(uint32_t address, uint32_t bytes);
 
     // The rest is for use between runs.
@@ -126,7 +128,8 @@ public:
     Trap fatal_trap() const;
     /// Totals since reset. Cheap enough to ask for at every span marker and every sleep.
     Activity activity();
-    /// The same work by instruction address, in rising order. It sums to activity() exactly.
+    /// The same work by instruction address, in rising order. It sums to activity() exactly. The cost of
+    /// entering a trap handler stands at the handler's address.
     std::vector<ProfileEntry> profile();
 
 private:

@@ -228,7 +228,7 @@ private:
     execute(stepper, step.instruction.op, step.instruction, step.pc);
 }
 
-/// Device accesses come here by the million, so each kind of load and store has code of its own.
+/// Device accesses come here by the million, so the usual ones each have code of their own.
 template <Op op>
 [[gnu::flatten, gnu::noinline]] void step_as(State& state) {
     Stepper stepper(state);

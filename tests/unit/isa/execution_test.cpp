@@ -178,16 +178,18 @@ TEST_P(Execution, AnAddressWrapsAroundTheAddressSpace) {
 }
 
 TEST_P(Execution, AnExceptionFromTheSystemLeavesTheInstructionToRunAgain) {
-    rig.on_device = [](const Access&) -> Response { throw std::runtime_error("device"); };
-    rig.put(ram, {lui(s0, device), addi(a1, a1, 1), lw(a0, s0), wfi});
-    EXPECT_THROW(hart.run(UINT64_MAX), std::runtime_error);
-    EXPECT_EQ(hart.pc(), ram + 8);
-    EXPECT_EQ(rig.profile_sum(), (Activity{2, 2, 4, 0}));
-
-    rig.on_device = [](const Access&) { return Response{.value = 5}; };
-    EXPECT_EQ(hart.run(UINT64_MAX), Stop::sleep);
-    EXPECT_EQ(hart.reg(a0), 5);
-    EXPECT_EQ(hart.reg(a1), 1);
+    rig.on_device = [&](const Access&) {
+        if (rig.device_accesses.size() % 5 == 0) throw std::runtime_error("device");
+        return Response{};
+    };
+    rig.put(ram, {lui(s0, device), addi(a1, a1, 1), lw(a0, s0), jal(zero, -8)});
+    for (const uint64_t rounds : {4, 8, 12}) {
+        EXPECT_THROW(hart.run(UINT64_MAX), std::runtime_error);
+        EXPECT_EQ(hart.pc(), ram + 8);
+        EXPECT_EQ(hart.reg(a1), rounds + 1);
+        EXPECT_EQ(hart.activity(), (Activity{3 * rounds + 2, 5 * rounds + 2, 6 * rounds + 4, 0}));
+        EXPECT_EQ(rig.profile_sum(), hart.activity());
+    }
 }
 
 TEST_P(Execution, AnotherHartCanRunWhileOneWaitsInACall) {
@@ -203,6 +205,26 @@ TEST_P(Execution, AnotherHartCanRunWhileOneWaitsInACall) {
     EXPECT_EQ(other.hart.run(UINT64_MAX), Stop::sleep);
     EXPECT_EQ(other.device_accesses, rig.device_accesses);
     EXPECT_EQ(other.hart.activity(), hart.activity());
+}
+
+TEST_P(Execution, ACostOutOfRangeIsRefused) {
+    for (const uint32_t cycles : {0, 1001}) {
+        config.costs.trap = cycles;
+        EXPECT_THROW(Rig{config}, std::invalid_argument);
+    }
+}
+
+TEST_P(Execution, TheAccountsAreExactInsideACall) {
+    uint64_t calls = 0;
+    rig.on_device = [&](const Access& access) {
+        EXPECT_EQ(hart.cycle(), access.cycle);
+        EXPECT_EQ(hart.pc(), ram + 12);
+        EXPECT_EQ(hart.activity().instructions, 3 + 3 * calls++);
+        EXPECT_EQ(rig.profile_sum(), hart.activity());
+        return Response{.stall_cycles = 40'000};
+    };
+    run({lui(s0, device), addi(a0, zero, 10), addi(a0, a0, -1), sw(a0, s0), bne(a0, zero, -8)});
+    EXPECT_EQ(calls, 10);
 }
 
 TEST_P(Execution, RegisterZeroStaysZero) {

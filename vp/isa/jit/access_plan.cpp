@@ -12,9 +12,7 @@ namespace {
 /// A machine that only follows which registers lie a known distance apart.
 class Planner : public SymbolicMachine {
 public:
-    explicit Planner(std::span<const Step> block) : block_(block), checks_(block.size()) {
-        for (Pointer& pointer : pointers_) pointer = unknown();
-    }
+    explicit Planner(std::span<const Step> block) : block_(block), checks_(block.size()) { forget_all(); }
 
     std::vector<AccessCheck> plan() && {
         for (const Step& step : block_) {
@@ -43,7 +41,7 @@ public:
     void jump(const Value&, uint8_t rd, uint32_t) { pointers_[rd] = unknown(); }
     void branch(Condition, const Value&, const Value&, uint32_t) {}
     void end_block(uint32_t) {}
-    void rare(const auto&) {}
+    void rare(const auto&) { forget_all(); }
 
 private:
     /// Some unknown value, named by its index in `leaders_`, plus a constant.
@@ -58,6 +56,10 @@ private:
         int64_t offset;
         uint32_t bytes;
     };
+
+    void forget_all() {
+        for (Pointer& pointer : pointers_) pointer = unknown();
+    }
 
     Pointer unknown() {
         leaders_.emplace_back();
