@@ -147,7 +147,11 @@ def main() -> None:
         if arguments.cpp:
             (arguments.cpp / f"{top.inst_name}.h").write_text("\n".join(cpp(top)) + "\n")
     if arguments.markdown:
-        lines = ["# Registers", "", "Generated from the `registers.rdl` files: `cmake --build build -t register_page`."]
+        lines = [
+            "# Registers",
+            "",
+            "Generated from the `registers.rdl` files: `cmake --build build -t register_page`.",
+        ]
         lines += [line for top in tops for line in markdown(top)]
         arguments.markdown.write_text("\n".join(lines) + "\n")
 

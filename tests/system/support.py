@@ -19,7 +19,9 @@ def command(*args):
 
 
 def pqvp(*args, check=True, **options):
-    process = subprocess.run(command(*args), capture_output=True, text=True, timeout=120, check=False, **options)
+    process = subprocess.run(
+        command(*args), capture_output=True, text=True, timeout=120, check=False, **options
+    )
     if check:
         assert process.returncode == 0, process.stdout + process.stderr
     return process
@@ -50,7 +52,11 @@ class Results:
 
     def simulated(self):
         """The summary, without what only says how the run was made."""
-        return {key: value for key, value in self.summary.items() if key not in ("host", "scenario", "trace", "name")}
+        return {
+            key: value
+            for key, value in self.summary.items()
+            if key not in ("host", "scenario", "trace", "name")
+        }
 
 
 def build_elf(source, directory, *, name="program", language="S", march="rv32imac_zicsr_zifencei", flags=()):
@@ -58,15 +64,37 @@ def build_elf(source, directory, *, name="program", language="S", march="rv32ima
     path = directory / f"{name}.{language}"
     path.write_text(source)
     elf = directory / f"{name}.elf"
-    bare = ["-nostdlib", "-ffreestanding", "-O2", "-Wl,-Ttext=0x80000000,-N,--no-relax,--no-warn-rwx-segments"]
-    subprocess.run(["riscv64-unknown-elf-gcc", f"-march={march}", "-mabi=ilp32", *bare, *flags, path, "-o", elf], check=True)
+    bare = [
+        "-nostdlib",
+        "-ffreestanding",
+        "-O2",
+        "-Wl,-Ttext=0x80000000,-N,--no-relax,--no-warn-rwx-segments",
+    ]
+    subprocess.run(
+        ["riscv64-unknown-elf-gcc", f"-march={march}", "-mabi=ilp32", *bare, *flags, path, "-o", elf],
+        check=True,
+    )
     return elf
 
 
 def qemu(elf, *extra_args):
-    machine = ["-M", "virt", "-bios", "none", "-nographic", "-nic", "none", "-monitor", "none", "-icount", "shift=0"]
+    machine = [
+        "-M",
+        "virt",
+        "-bios",
+        "none",
+        "-nographic",
+        "-nic",
+        "none",
+        "-monitor",
+        "none",
+        "-icount",
+        "shift=0",
+    ]
     line = ["qemu-system-riscv32", *machine, *extra_args, "-kernel", elf]
-    return subprocess.run(line, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=60, check=False)
+    return subprocess.run(
+        line, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=60, check=False
+    )
 
 
 def vector_file(name):

@@ -27,10 +27,14 @@ def make_parser() -> Parser:
     def simulating(name: str, subject: str, about: str, out: str) -> Parser:
         command = commands.add_parser(name, help=about, description=about)
         command.add_argument("input", metavar=subject)
-        command.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="see 'pqvp list'")
+        command.add_argument(
+            "--set", action="append", default=[], metavar="KEY=VALUE", help="see 'pqvp list'"
+        )
         command.add_argument("--timing", metavar="lt|at", help="loosely (default) or approximately timed")
         command.add_argument("--seed", metavar="N", help="fixes all randomness (default: 1)")
-        command.add_argument("--trace", metavar="summary|operations|transactions", help="how much trace.db holds")
+        command.add_argument(
+            "--trace", metavar="summary|operations|transactions", help="how much trace.db holds"
+        )
         command.add_argument("--out", type=Path, metavar="DIR", help=f"where results go (default: {out})")
         command.add_argument("--report", action="store_true", help="also write report.html")
         command.set_defaults(handler=simulate)
@@ -57,8 +61,15 @@ def make_parser() -> Parser:
 
 
 def simulator_arguments(options: argparse.Namespace, source: Path, files: dict[str, Path]) -> list[str]:
-    given = [(name, getattr(options, name, None)) for name in PASSED_ON] + [("set", pair) for pair in options.set]
-    words = [word for name, value in [*given, *files.items()] if value is not None for word in (f"--{name}", str(value))]
+    given = [(name, getattr(options, name, None)) for name in PASSED_ON] + [
+        ("set", pair) for pair in options.set
+    ]
+    words = [
+        word
+        for name, value in [*given, *files.items()]
+        if value is not None
+        for word in (f"--{name}", str(value))
+    ]
     return [options.command, *words, "--", str(source)]
 
 
@@ -86,13 +97,19 @@ def simulate(options: argparse.Namespace) -> int:
 
 
 def simulate_into(out: OutFolder, options: argparse.Namespace, source: Path) -> int:
-    names = {"summary": SUMMARY, "database": TRACE} | ({"resolved": RESOLVED} if options.command == "run" else {})
+    names = {"summary": SUMMARY, "database": TRACE} | (
+        {"resolved": RESOLVED} if options.command == "run" else {}
+    )
     out.check([*names.values(), *([REPORT] if options.report else [])])
     with out.staging() as scratch:
-        status = simulator.run(simulator_arguments(options, source, {key: scratch / name for key, name in names.items()}))
+        status = simulator.run(
+            simulator_arguments(options, source, {key: scratch / name for key, name in names.items()})
+        )
         if not (scratch / SUMMARY).exists():
             return status
-        if (out.path / SUMMARY).exists() and json.loads((scratch / SUMMARY).read_bytes())["status"] == "interrupted":
+        if (out.path / SUMMARY).exists() and json.loads((scratch / SUMMARY).read_bytes())[
+            "status"
+        ] == "interrupted":
             out = OutFolder(out.path / "interrupted")
             out.path.mkdir(exist_ok=True)
         out.publish(scratch)

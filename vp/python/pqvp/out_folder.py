@@ -43,7 +43,9 @@ class OutFolder:
         for name in names:
             file = self.path / name
             if (file.exists() or file.is_symlink()) and not self._is_ours(name):
-                raise InputError(f"{file} is not as pqvp wrote it and would be lost; move it, or use another folder")
+                raise InputError(
+                    f"{file} is not as pqvp wrote it and would be lost; move it, or use another folder"
+                )
 
     @contextlib.contextmanager
     def staging(self) -> Iterator[Path]:
@@ -73,7 +75,9 @@ class OutFolder:
             (self.path / name).unlink(missing_ok=True)
         for name in names:
             (scratch / name).rename(self.path / name)
-        self._write_manifest([line for line in earlier if not line.strip().endswith(tuple(replaced))] + fresh, scratch)
+        self._write_manifest(
+            [line for line in earlier if not line.strip().endswith(tuple(replaced))] + fresh, scratch
+        )
 
     def _write_manifest(self, lines: list[str], scratch: Path) -> None:
         (scratch / MANIFEST).write_text("".join(lines))

@@ -47,7 +47,9 @@ def show_listing(listing: Json, scenarios: dict[str, Path]) -> None:
             settings.add_row(key, parameter["default"], values, parameter["about"])
     show(settings)
     show(costs)
-    console.print("\nNODE is client or server for `run`, and node for `exec` and `kat`. --json adds each cost's source.")
+    console.print(
+        "\nNODE is client or server for `run`, and node for `exec` and `kat`. --json adds each cost's source."
+    )
 
 
 def number(value: float) -> str:
@@ -55,18 +57,26 @@ def number(value: float) -> str:
 
 
 def show_validation(figures: list[Json]) -> None:
-    for (model, source), members in itertools.groupby(figures, lambda figure: (figure["model"], figure["source"])):
+    for (model, source), members in itertools.groupby(
+        figures, lambda figure: (figure["model"], figure["source"])
+    ):
         group = list(members)
         console.print(f"{model}: {source}", style="bold")
-        rows = table("Figure", "published", "simulated", "difference", "unit", "basis", "status", numbers=range(1, 4))
+        rows = table(
+            "Figure", "published", "simulated", "difference", "unit", "basis", "status", numbers=range(1, 4)
+        )
         for figure in group:
             published, simulated = figure["published"], figure["simulated"]
             difference = "0" if simulated == published else f"{simulated / published - 1:+.2%}"
             cells = (number(published), number(simulated), difference, figure["unit"], figure["basis"])
-            rows.add_row(figure["figure"], *cells, figure["status"], style="yellow" if "reason" in figure else None)
+            rows.add_row(
+                figure["figure"], *cells, figure["status"], style="yellow" if "reason" in figure else None
+            )
         show(rows)
         for reason in dict.fromkeys(figure["reason"] for figure in group if "reason" in figure):
             console.print(f"Why they differ: {reason}")
         console.print()
     agreeing = sum(figure["status"] == "agrees" for figure in figures)
-    console.print(f"{agreeing} of {len(figures)} figures agree. A calibrated figure is itself an input to the model.")
+    console.print(
+        f"{agreeing} of {len(figures)} figures agree. A calibrated figure is itself an input to the model."
+    )

@@ -12,7 +12,9 @@ from pqvp.wording import counted, energy, share, time
 
 def print_status(summary: Json, detail: str) -> None:
     console.print(f"{summary['name']}: ", style="bold", end="")
-    console.print(summary["status"].replace("_", " "), style="green" if summary["status"] == "ok" else "red", end="")
+    console.print(
+        summary["status"].replace("_", " "), style="green" if summary["status"] == "ok" else "red", end=""
+    )
     console.print(f" ({detail}, {summary['timing'].upper()})")
 
 
@@ -48,13 +50,17 @@ def component_table(nodes: Json) -> Table:
             rows.setdefault("others" if minor else label, Counter()).update(component["kinds"])
         for index, (label, kinds) in enumerate(rows.items()):
             amounts = (kinds.total() - kinds["static"], kinds["static"], kinds.total())
-            result.add_row("" if index else name, label, *map(energy, amounts), share(kinds.total(), node["energy_fj"]))
+            result.add_row(
+                "" if index else name, label, *map(energy, amounts), share(kinds.total(), node["energy_fj"])
+            )
     return result
 
 
 def show_run(summary: Json) -> None:
     settings = summary["scenario"]
-    print_status(summary, f"{settings['handshake.scheme']}, {settings['handshake.keys']} keys, seed {summary['seed']}")
+    print_status(
+        summary, f"{settings['handshake.scheme']}, {settings['handshake.keys']} keys, seed {summary['seed']}"
+    )
     figures = Table.grid(padding=(0, 2))
     for label, value in wording.headline(summary):
         figures.add_row(label, value)
@@ -75,9 +81,13 @@ def show_run(summary: Json) -> None:
 def show_kat(summary: Json) -> None:
     kat, node = summary["kat"], summary["nodes"]["node"]
     print_status(summary, f"{summary['scenario']['node.scheme']} on {node['backend']}")
-    console.print(f"{counted(kat['cases'], 'case')}, {counted(kat['fields'], 'answer')}, {kat['mismatches']:,} wrong")
+    console.print(
+        f"{counted(kat['cases'], 'case')}, {counted(kat['fields'], 'answer')}, {kat['mismatches']:,} wrong"
+    )
     result = table("Operation", "count", "mean time", "mean energy", numbers=range(1, 4))
     for phase in node["phases"]:
         count = phase["count"]
-        result.add_row(phase["name"], f"{count:,}", time(phase["time_ps"] / count), energy(phase["energy_fj"] / count))
+        result.add_row(
+            phase["name"], f"{count:,}", time(phase["time_ps"] / count), energy(phase["energy_fj"] / count)
+        )
     show(result)

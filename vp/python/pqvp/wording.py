@@ -78,13 +78,25 @@ def caveats(summary: Json) -> list[str]:
         return ", ".join(f"{share(part, total)} {name}" for name, part in amounts.most_common() if part)
 
     technologies: Counter[str] = Counter()
+    coefficients: Counter[str] = Counter()
     extensions: dict[str, list[str]] = {}
     for node in summary["nodes"].values():
-        for component in node["components"].values():
+        for name, component in node["components"].items():
             technologies.update(component["technologies"])
+            part = name.rstrip("0123456789")
+            coefficients.update(
+                {f"{part}.costs.{key}": amount for key, amount in component["coefficients"].items()}
+            )
         for model, used in node["extensions"].items():
             extensions[model] = list(dict.fromkeys(extensions.get(model, []) + used))
-    notes = [f"Energy by provenance: {shares(Counter(summary['provenance_fj']))}."]
+    largest = shares(Counter(dict(coefficients.most_common(1))))
+    notes = [
+        f"Energy by provenance: {shares(Counter(summary['provenance_fj']))}. Largest single cost: {largest}."
+    ]
     notes.append(f"Energy by technology: {shares(technologies)}. Nothing is scaled from one to another.")
-    notes += [f"Extensions to the published {model}: {'; '.join(used)}." for model, used in extensions.items() if used]
+    notes += [
+        f"Extensions to the published {model}: {'; '.join(used)}."
+        for model, used in extensions.items()
+        if used
+    ]
     return notes
