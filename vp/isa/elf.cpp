@@ -114,8 +114,8 @@ struct CodeSymbol {
 
 /// Keeps one name for each address, and treats a label inside a function as part of that function.
 void sort_code_symbols(std::vector<CodeSymbol> symbols, Executable& executable) {
-    std::ranges::stable_sort(symbols, {}, [](const CodeSymbol& s) {
-        return std::tuple(s.symbol.address, s.symbol.size == 0, s.local);
+    std::ranges::sort(symbols, {}, [](const CodeSymbol& s) {
+        return std::tuple(s.symbol.address, s.symbol.size == 0, s.local, std::string_view(s.symbol.name));
     });
     std::vector<Symbol>& functions = executable.functions;
     uint64_t covered = 0;

@@ -15,7 +15,7 @@ namespace pqvp::isa {
 namespace {
 
 /// The tallies rely on these bounds, and the lower one ensures that time passes.
-const HartConfig& checked(const HartConfig& config) {
+HartConfig checked(const HartConfig& config) {
     for (const uint32_t cycles : std::bit_cast<std::array<uint32_t, sizeof(CycleCosts) / 4>>(config.costs)) {
         if (cycles < 1 || cycles > 1000) throw std::invalid_argument("a cycle cost must be from 1 to 1000");
     }

@@ -141,6 +141,15 @@ TEST_P(Execution, OnlyStoresToWatchedBytesReachTheSystem) {
     EXPECT_EQ(hart.reg(a1), 0x555500);
 }
 
+TEST_P(Execution, AWatchCatchesAStoreThatOverlapsItByOneByte) {
+    for (const uint32_t address : {data - 3, data + 3}) {
+        Rig fresh(config);
+        fresh.hart.watch_stores(address, 4);
+        run(fresh, {lui(s0, data), sw(zero, s0)});
+        EXPECT_EQ(fresh.ram_accesses.size(), 1) << address;
+    }
+}
+
 TEST_P(Execution, AWatchAppliesToCodeThatHasAlreadyRun) {
     rig.put(ram, {lui(s0, data), sw(zero, s0), wfi, jal(zero, -12)});
     for (int round = 0; round < 2; ++round) hart.run(UINT64_MAX);
@@ -154,11 +163,11 @@ TEST_P(Execution, DirectMemoryCanBeRevokedAndGrantedInsideACall) {
         access.stored == 2 ? rig.revoke_direct_memory() : rig.grant_direct_memory();
         return Response{};
     };
-    run({lui(s0, data), lui(s1, device), addi(a0, zero, 4), sw(a0, s1), sw(a0, s0), addi(a0, a0, -1),
+    run({lui(s0, data), lui(s1, device), addi(a0, zero, 10), sw(a0, s1), sw(a0, s0), addi(a0, a0, -1),
          bne(a0, zero, -12)});
     ASSERT_EQ(rig.ram_accesses.size(), 1);
     EXPECT_EQ(rig.ram_accesses[0].stored, 2);
-    EXPECT_EQ(hart.activity().memory_accesses, 4);
+    EXPECT_EQ(hart.activity().memory_accesses, 10);
 }
 
 TEST_P(Execution, AccessesJustOutsideDirectMemoryGoToTheSystem) {

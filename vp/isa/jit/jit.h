@@ -16,7 +16,7 @@ public:
     explicit Jit(State& state);
     ~Jit();
 
-    /// Without direct memory, every access would leave native code again.
+    /// Without direct memory, every access needs the Stepper, and native code gains little.
     bool is_usable() const {
         return state_.config.engine == Engine::jit && !state_.memory.view().range.empty();
     }
@@ -29,7 +29,7 @@ private:
     class Runner;
 
     State& state_;
-    jit::Gateway gateway_;
+    [[maybe_unused]] jit::Gateway gateway_;
     std::unique_ptr<Runner> runner_;  ///< Made when the first block is hot.
 };
 
