@@ -103,3 +103,10 @@ def vector_file(name):
     if not path.exists():
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{path} is missing")
     return path
+
+
+def assert_refused(process, *words):
+    """Bad input: status 2, and one line that has all the words."""
+    assert (process.returncode, process.stdout) == (2, ""), process.stderr
+    assert process.stderr.startswith("pqvp: ") and process.stderr.count("\n") == 1, process.stderr
+    assert all(word in process.stderr for word in words), process.stderr

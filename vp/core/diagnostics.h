@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <map>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -21,16 +22,23 @@ struct Diagnostic {
     std::string node;
     std::string component;
     std::string message;
+    int64_t ordinal = 0;  ///< From 1, among those of its severity, node and component.
 };
 
 class Diagnostics {
 public:
-    /// Of each severity, so that a guest can fill neither memory nor the terminal.
-    static constexpr int64_t max_kept = 100;
+    /// Of each severity from each component, so that a flood can neither fill memory nor hide another's
+    /// message.
+    static constexpr int64_t max_kept = 50;
 
     void add(Diagnostic diagnostic) {
-        int64_t& count = diagnostic.severity == Severity::error ? errors_ : warnings_;
-        if (++count <= max_kept) kept_.push_back(std::move(diagnostic));
+        errors_ += diagnostic.severity == Severity::error;
+        diagnostic.ordinal = ++counts_[{diagnostic.severity, diagnostic.node, diagnostic.component}];
+        if (diagnostic.ordinal > max_kept) {
+            ++dropped_;
+        } else {
+            kept_.push_back(std::move(diagnostic));
+        }
     }
 
     /// By time and node, which is not the order of reporting when one node runs ahead of another.
@@ -41,12 +49,13 @@ public:
         return sorted;
     }
     int64_t errors() const { return errors_; }
-    int64_t dropped() const { return errors_ + warnings_ - std::ssize(kept_); }
+    int64_t dropped() const { return dropped_; }
 
 private:
     std::vector<Diagnostic> kept_;
+    std::map<std::tuple<Severity, std::string, std::string>, int64_t> counts_;
     int64_t errors_ = 0;
-    int64_t warnings_ = 0;
+    int64_t dropped_ = 0;
 };
 
 }  // namespace pqvp

@@ -26,11 +26,10 @@ void write_file(const std::filesystem::path& path, const std::string& text) {
 double milliseconds(Time time) { return std::chrono::duration<double, std::milli>(time).count(); }
 
 void print_diagnostics(const Diagnostics& diagnostics) {
-    constexpr int max_lines = 10;
-    std::map<Severity, int> seen;
+    constexpr int max_from_one_source = 5;
     int64_t hidden = diagnostics.dropped();
     for (const Diagnostic& diagnostic : diagnostics.in_order()) {
-        if (++seen[diagnostic.severity] > max_lines) {
+        if (diagnostic.ordinal > max_from_one_source) {
             ++hidden;
             continue;
         }
