@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from peakrdl_cheader.exporter import CHeaderExporter
-from systemrdl import RDLCompiler
+from systemrdl.compiler import RDLCompiler
 from systemrdl.node import AddrmapNode, FieldNode, MemNode, Node, RegNode
-from systemrdl.rdltypes import OnWriteType, UserEnum
+from systemrdl.rdltypes.builtin_enums import OnWriteType
+from systemrdl.rdltypes.user_enum import UserEnum
 
 
 def load(path: Path) -> AddrmapNode:
@@ -21,7 +22,8 @@ def windows(top: AddrmapNode) -> list[MemNode]:
 
 
 def choices(field: FieldNode) -> list[UserEnum]:
-    return list(field.get_property("encode") or [])
+    encoding = field.get_property("encode")
+    return list(encoding.members.values()) if encoding else []
 
 
 def count(register: RegNode) -> int:
@@ -60,7 +62,7 @@ def write_c(top: AddrmapNode, path: Path) -> None:
                     header.write(f"#define {name} {choice.value:#x}\n")
 
 
-def cpp_register(register: RegNode) -> Iterator[str]:
+def cpp_register(index: int, register: RegNode) -> Iterator[str]:
     fields = register.fields()
     offset = register.raw_address_offset
     layout = {
@@ -80,9 +82,9 @@ def cpp_register(register: RegNode) -> Iterator[str]:
     name = register.inst_name
     values = ", ".join(f".{key} = {value:#x}" for key, value in layout.items())
     yield f"inline constexpr struct {pascal(name)}Register {{"
-    yield f'    Register layout_{{.name = "{name}", .index = {list(register.parent.registers()).index(register)}, {values}}};'
+    yield f'    Register layout_{{.name = "{name}", .index = {index}, {values}}};'
     for field in fields:
-        yield f'    Field {field.inst_name}{{"{field.inst_name}", layout_.index, {field.low}, {mask(field):#x}}};'
+        yield f'    Field {field.inst_name}{{"{field.inst_name}", {index}, {field.low}, {mask(field):#x}}};'
     yield "    constexpr operator const Register&() const { return layout_; }"
     yield f"}} {name};"
 
@@ -92,12 +94,13 @@ def cpp(top: AddrmapNode) -> Iterator[str]:
     yield "#pragma once"
     yield '#include "vp/core/register_map.h"'
     yield f"namespace pqvp::regs::{top.inst_name} {{"
-    for register in top.registers():
-        yield from cpp_register(register)
+    for index, register in enumerate(top.registers()):
+        yield from cpp_register(index, register)
     for window in windows(top):
         flags = f"{window.is_sw_readable}, {window.is_sw_writable}".lower()
         name = window.inst_name
-        yield f'inline constexpr Window {name}{{"{name}", {window.raw_address_offset:#x}, {window.size:#x}, {flags}}};'
+        place = f"{window.raw_address_offset:#x}, {window.size:#x}"
+        yield f'inline constexpr Window {name}{{"{name}", {place}, {flags}}};'
     yield f"inline constexpr Register all_[] = {{{', '.join(r.inst_name for r in top.registers())}}};"
     yield f"inline constexpr RegisterMap map{{all_, {top.size:#x}}};"
     yield "}"

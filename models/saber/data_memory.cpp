@@ -16,8 +16,8 @@ std::vector<uint8_t> DataMemory::read(uint32_t address, size_t bytes) const {
 void DataMemory::write(uint32_t address, std::span<const uint8_t> bytes) {
     const size_t start = address % words * 8;
     const size_t before_wrap = std::min(bytes.size(), bytes_.size() - start);
-    std::ranges::copy(bytes.first(before_wrap), &bytes_[start]);
-    std::ranges::copy(bytes.subspan(before_wrap), bytes_.begin());
+    std::copy_n(bytes.data(), before_wrap, &bytes_[start]);
+    std::copy_n(bytes.data() + before_wrap, bytes.size() - before_wrap, bytes_.data());
 }
 
 PolynomialVector DataMemory::read_polynomials(uint32_t address, uint32_t count, uint32_t width) const {

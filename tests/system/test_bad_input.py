@@ -1,6 +1,7 @@
 """Bad input gets one clear message and status 2; untidy input gets the result that tidy input would."""
 
 import pytest
+
 from programs import build_c
 from support import ROOT, assert_refused, build_elf, pqvp
 

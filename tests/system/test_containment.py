@@ -5,18 +5,22 @@ import signal
 import subprocess
 
 import pytest
+
 from programs import build_c, printed
 from support import command, pqvp, settings
 from test_invariants import assert_conserved
 
-# Random loads and stores of every width, near the registers and windows of every device but the exit register.
+# Random loads and stores of every width, all over every device but the exit register.
 SCRIBBLER = """
     static const uint32_t places[] = {
-        0x02000000, 0x02004000, 0x0200BFF0, PLIC, PLIC + 0x2000, PLIC + 0x200000, 0x10000000, 0x40000000, 0x400007E0,
-        MARKER, ENTROPY, DMA, DMA, DMA, NIC, NIC + 0x7FE0, 0x41000000, 0x41000000, 0x41000000, 0x41001000, 0x41003FE0};
+        0x02000000, 0x02004000, 0x0200BFF0, PLIC, PLIC + 0x2000, PLIC + 0x200000, 0x10000000,
+        0x40000000, 0x400007E0, MARKER, ENTROPY, DMA, DMA, DMA, NIC, NIC + 0x7FE0,
+        0x41000000, 0x41000000, 0x41000000, 0x41001000, 0x41003FE0};
     static uint32_t state;
     static uint32_t draw(void) { return state ^= state << 13, state ^= state >> 17, state ^= state << 5; }
-    static uint32_t place(void) { return places[draw() % (sizeof places / 4)] + (draw() % 48 & (draw() % 8 ? ~3 : ~0)); }
+    static uint32_t place(void) {
+        return places[draw() % (sizeof places / 4)] + (draw() % 48 & (draw() % 8 ? ~3 : ~0));
+    }
     HANDLER skip(void) {
         const uint32_t pc = CSR_READ(mepc);
         CSR_WRITE(mepc, pc + ((*(uint16_t *)pc & 3) == 3 ? 4 : 2));
@@ -24,13 +28,16 @@ SCRIBBLER = """
     int main(void) {
         CSR_WRITE(mtvec, skip);
         for (state = REG(ENTROPY) | 1;;) {
-            const uint32_t values[] = {draw(), draw() % 4, draw() % 200, place(), 0x80200000, draw() % 2 << 16 | 64};
+            const uint32_t values[] = {
+                draw(), draw() % 4, draw() % 200, place(), 0x80200000, draw() % 2 << 16 | 64};
             const uint32_t address = place(), value = values[draw() % 6];
             switch (draw() % 8) {
                 case 0: (void)REG(address); break;
                 case 1: *(volatile uint8_t *)address = value; break;
                 case 2: *(volatile uint16_t *)address = value; break;
-                case 3: for (uint32_t i = 2; i < 12; ++i) REG(0x41001000 + 4 * i) = i % 2 ? draw() : draw() & ~16; break;
+                case 3:  // A program for the coprocessor, with opcodes that exist.
+                    for (uint32_t i = 2; i < 12; ++i) REG(0x41001000 + 4 * i) = draw() & (i % 2 ? ~0 : ~16);
+                    break;
                 default: REG(address) = value;
             }
         }
@@ -42,7 +49,10 @@ ENDLESS = {
     "traps": 'HANDLER again(void) {} int main(void) { print(1); CSR_WRITE(mtvec, again); __asm__("unimp"); }',
     "dma": """int main(void) {
                   print(1);
-                  for (;;) { start_dma((void *)0x80200000, (void *)0x80200000, 1 << 26); while (REG(DMA + 16) & 1) {} }
+                  for (;;) {
+                      start_dma((void *)0x80200000, (void *)0x80200000, 1 << 26);
+                      while (REG(DMA + 16) & 1) {}
+                  }
               }""",
 }
 STARVING = settings({"node.bus.arbitration": "priority", "node.bus.burst": 1})
@@ -103,7 +113,8 @@ def test_semihosting_reaches_no_host_file(tmp_path):
         static uint32_t call(uint32_t operation, const void *argument) {
             register uint32_t a0 __asm__("a0") = operation;
             register const void *a1 __asm__("a1") = argument;
-            __asm__ volatile(".option push\n.option norvc\nslli zero, zero, 31\nebreak\nsrai zero, zero, 7\n.option pop"
+            __asm__ volatile(".option push\n.option norvc\n"
+                             "slli zero, zero, 31\nebreak\nsrai zero, zero, 7\n.option pop"
                              : "+r"(a0) : "r"(a1) : "memory");
             return a0;
         }

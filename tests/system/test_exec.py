@@ -3,6 +3,7 @@
 import subprocess
 
 import pytest
+
 from programs import build_c, printed
 from support import build_elf, pqvp, qemu, settings
 
@@ -104,7 +105,8 @@ def test_segments_load_at_their_physical_address_and_an_empty_one_is_ignored(tmp
     script.write_text("""PHDRS { code PT_LOAD; data PT_LOAD; nothing PT_LOAD AT(0x1000); }
         SECTIONS { .text 0x80000000 : { *(.text.unlikely) *(.text*) *(.rodata*) } :code
                    .sdata 0x80300000 : AT(0x80200000) { *(.sdata) } :data }""")
-    source = "uint32_t value = 0xFEED; int main(void) { print(REG(0x80200000)), print(REG(0x80300000)); return 0; }"
+    source = """uint32_t value = 0xFEED;
+                int main(void) { print(REG(0x80200000)), print(REG(0x80300000)); return 0; }"""
     assert printed(assert_as_on_qemu(build_c(source, tmp_path, flags=["-T", script]))) == [0xFEED, 0]
 
 
@@ -151,7 +153,8 @@ def test_an_interrupt_near_a_quantum_edge_comes_once_and_at_the_same_time(tmp_pa
 def test_bus_wait_states_show_in_mcycle(tmp_path, timing):
     source = """int main(void) {
         uint32_t before, after;
-        __asm__ volatile("csrr %0, mcycle; lbu zero, 7(%2); csrr %1, mcycle" : "=&r"(before), "=r"(after) : "r"(0x10000000));
+        __asm__ volatile("csrr %0, mcycle; lbu zero, 7(%2); csrr %1, mcycle"
+                         : "=&r"(before), "=r"(after) : "r"(0x10000000));
         print(after - before);
         return 0;
     }"""

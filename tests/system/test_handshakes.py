@@ -1,6 +1,7 @@
 """`pqvp run`, as a user sees it."""
 
 import pytest
+
 from programs import build_c
 from support import settings
 
@@ -99,7 +100,8 @@ def test_twice_the_handshakes_take_twice_the_dynamic_energy(simulate):
 
 def test_an_operation_names_the_write_that_started_it(simulate):
     run = simulate("run", "saber-coprocessor", "--set", "client.saber.multipliers=512")
-    causes = "SELECT DISTINCT device, target, command, address & 0xFFFF FROM operations o LEFT JOIN transactions t ON cause = t.id ORDER BY 1"
+    causes = """SELECT DISTINCT device, target, command, address & 0xFFFF
+                FROM operations LEFT JOIN transactions ON cause = transactions.id ORDER BY 1"""
     assert run.rows(causes) == [("dma", "dma", "write", 0x0C), ("saber", "saber", "write", 0x04)]
     products = (
         "SELECT DISTINCT node, cycles, end_ps - start_ps FROM operations WHERE name = 'VMUL13' ORDER BY 1"

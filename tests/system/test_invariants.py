@@ -4,6 +4,7 @@ import json
 import tomllib
 
 import pytest
+
 from support import ROOT, pqvp, settings
 
 SCENARIOS = ["saber-coprocessor", "saber-software", "saber-mixed"]

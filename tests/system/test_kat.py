@@ -4,6 +4,7 @@ import json
 import re
 
 import pytest
+
 from support import assert_refused, pqvp, vector_file
 
 # Count 0 of every known-answer file that NIST's procedure makes.

@@ -1,6 +1,7 @@
 """--out never destroys a file that pqvp did not write."""
 
 import pytest
+
 from support import assert_refused, pqvp
 
 

@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+
 from pqvp.report.window import Window
 from pqvp.results import open_trace
 from programs import build_c

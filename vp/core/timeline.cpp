@@ -18,7 +18,7 @@ void Timer::start(Time due) {
     armed.insert(std::ranges::find_if(armed, sooner), this);
     if (armed.back() != this) return;
     timeline_.reschedule();
-    if (timeline_.listener_) timeline_.listener_(due_);
+    timeline_.expect(due_);
 }
 
 void Timer::cancel() {
@@ -44,6 +44,7 @@ void Timeline::settle() const {
 }
 
 void Timeline::fire() {
+    step_ = next() <= kernel_now() ? first_step : 2 * step_;
     firing_ = true;
     for (const Time now = kernel_now(); next() <= now;) {
         Timer& timer = *armed_.back();
@@ -59,7 +60,7 @@ void Timeline::fire() {
 void Timeline::reschedule() {
     if (firing_) return;
     due_.cancel();
-    if (!armed_.empty()) due_.notify(to_kernel(next() - kernel_now()));
+    if (!armed_.empty()) due_.notify(to_kernel(std::min(next() - kernel_now(), step_)));
 }
 
 }  // namespace pqvp

@@ -13,7 +13,7 @@ namespace pqvp {
 // The kernel runs at its default resolution of 1 ps.
 inline Time from_kernel(const sc_core::sc_time& time) { return Time(time.value()); }
 inline sc_core::sc_time to_kernel(Time time) { return sc_core::sc_time::from_value(time.count()); }
-inline Time kernel_now() { return from_kernel(sc_core::sc_time_stamp()); }
+inline Time kernel_now() { return from_kernel(sc_core::sc_get_curr_simcontext()->time_stamp()); }
 
 class Timeline;
 
@@ -65,6 +65,10 @@ public:
     Time next() const { return armed_.empty() ? end_of_time : armed_.back()->due_; }
     /// Tells the listener of each timer that is started ahead of all the others.
     void on_earlier(std::function<void(Time)> listener) { listener_ = std::move(listener); }
+    /// Tells the listener that something this node has just done may come back to it at that time.
+    void expect(Time time) const {
+        if (listener_) listener_(time);
+    }
     /// From a thread: returns once all that is due now has happened, and the threads that it woke have run.
     void settle() const;
 
@@ -76,6 +80,10 @@ private:
     std::vector<Timer*> armed_;  ///< The soonest is last.
     std::function<void(Time)> listener_;
     sc_core::sc_event due_;
+    /// The kernel keeps a cancelled notification until its time, and firmware's time-outs are far off and
+    /// nearly always cancelled. So a distant timer is approached in steps that double.
+    static constexpr Time first_step = std::chrono::microseconds(50);
+    Time step_ = first_step;
     uint64_t fired_in_delta_ = UINT64_MAX;
     bool firing_ = false;
     int timers_ = 0;

@@ -67,7 +67,7 @@ Specification Cpu::specification() {
 }
 
 Cpu::Cpu(const sc_core::sc_module_name& name, Node& node, const Section& settings, Memory memory,
-         const isa::Executable& firmware, Console& console, Time reach)
+         const isa::Executable& firmware, Console& console, Reach reach)
     : sc_module(name),
       bus_port("bus_port", node.timeline, node.simulation.timing),
       memory_port("memory_port", node.timeline, Timing::lt),
@@ -106,10 +106,8 @@ void Cpu::run() {
             synchronise();
             return;
         }
-        const Time horizon =
-            std::min({node_.timeline.next(), kernel_now() + reach_, node_.simulation.deadline});
-        if (time() < horizon) {
-            execute(horizon);
+        if (const Time limit = horizon(); time() < limit) {
+            execute(limit);
         } else {
             synchronise();
         }
@@ -119,6 +117,14 @@ void Cpu::run() {
     synchronise();
     state_ = State::halted;
     if (on_halt) on_halt();
+}
+
+Time Cpu::horizon() const {
+    // No other node does anything before the kernel's next activity.
+    const Time quiet =
+        from_kernel(std::min(sc_core::sc_time_to_pending_activity(), to_kernel(reach_.quantum)));
+    const Time reach = std::min(reach_.quantum, quiet + reach_.look_ahead);
+    return std::min({node_.timeline.next(), kernel_now() + reach, node_.simulation.deadline});
 }
 
 void Cpu::execute(Time horizon) {

@@ -15,8 +15,7 @@
 
 namespace pqvp {
 
-/// The core runs ahead of the kernel as far as nothing can reach it: to its node's next timer, or by `reach`.
-/// So `reach` changes speed alone, provided that no other node can affect this one sooner.
+/// The core runs ahead of the kernel only as far as nothing can reach it, so the quantum changes speed alone.
 class Cpu : public sc_core::sc_module, public Processor, private isa::System {
 public:
     /// The RAM behind the private port, which has no wait states.
@@ -26,9 +25,14 @@ public:
         Meter& code_parcel;
     };
 
+    struct Reach {
+        Time quantum;
+        Time look_ahead;  ///< Nothing that another node does can affect this one sooner.
+    };
+
     static Specification specification();
     Cpu(const sc_core::sc_module_name& name, Node& node, const Section& settings, Memory memory,
-        const isa::Executable& firmware, Console& console, Time reach);
+        const isa::Executable& firmware, Console& console, Reach reach);
 
     void at_boundary(std::function<void(Time)> action) override;
     void exit(uint32_t status) override;
@@ -64,6 +68,7 @@ private:
                          uint64_t cycle);
 
     void run();
+    Time horizon() const;
     void execute(Time horizon);
     void sleep();
     void synchronise();
@@ -76,7 +81,7 @@ private:
 
     Node& node_;
     Clock clock_;
-    Time reach_;
+    Reach reach_;
     bool wants_dmi_;
     bool should_ask_for_dmi_;
     Memory memory_;

@@ -60,7 +60,7 @@ Chip::Chip(const sc_core::sc_module_name& name, ChipPlan chip_plan, Simulation& 
       ram("ram", node, plan.settings.section("ram")),
       bus("bus", node, plan.settings.section("bus")),
       cpu("cpu", node, plan.settings.section("cpu"), {memory(), ram.core_data_word, ram.core_code_parcel},
-          plan.firmware.executable, console, link ? std::min(quantum, link->look_ahead()) : quantum) {
+          plan.firmware.executable, console, {quantum, link ? link->look_ahead() : end_of_time}) {
     plan.firmware.load(memory());
     cpu.memory_port.socket.bind(ram.core_port.socket);
     bus.connect("cpu", cpu.bus_port.socket);

@@ -93,7 +93,7 @@ void Recorder::function(const FunctionRow& row) {
 }
 
 void Recorder::commit() {
-    if (stores()) tables_->database.execute("COMMIT");
+    if (stores()) tables_->database.commit();
 }
 
 }  // namespace pqvp

@@ -62,6 +62,7 @@ Time Link::send(Frame frame, uint32_t receiver, Time now) {
                                          to.receive_byte.unit_energy * wire_bytes(size)});
     tamper(from, frame, now);
     to.receiver(under_way.end, std::move(frame));
+    from.node.timeline.expect(under_way.end);
     return from.free_at;
 }
 

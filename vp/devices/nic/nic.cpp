@@ -86,7 +86,7 @@ void Nic::show_oldest() {
     registers.set(reg::received, 0);
     if (!arrived_.empty()) {
         const Frame& frame = arrived_.front();
-        std::ranges::copy(frame.bytes, receive_buffer_.begin());
+        std::copy(frame.bytes.begin(), frame.bytes.end(), receive_buffer_.begin());
         registers.set(reg::received.length, frame.bytes.size());
         registers.set(reg::received.peer, frame.sender);
     }

@@ -24,7 +24,7 @@ def manifest_line(path: Path) -> str:
 
 
 class OutFolder:
-    """A file is ours only while it has the digest that the folder's manifest gives, so an edited one is safe too."""
+    """A file is ours only while it has the digest in the folder's manifest, so an edited one is safe too."""
 
     def __init__(self, path: Path) -> None:
         self.path = path

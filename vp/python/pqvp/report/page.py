@@ -15,7 +15,8 @@ from pqvp.report.window import Window
 from pqvp.results import Json, load_summary, open_trace
 
 COEFFICIENTS = """
-    SELECT component, coefficient, value, low, high, unit, provenance, technology, source, sum(energy_fj) AS energy_fj
+    SELECT component, coefficient, value, low, high, unit, provenance, technology, source,
+           sum(energy_fj) AS energy_fj
     FROM meters GROUP BY component, coefficient, value HAVING sum(energy_fj) > 0 ORDER BY energy_fj DESC"""
 
 

@@ -61,4 +61,4 @@ def energy_until(times: Array, records: Array) -> Array:
     order = np.argsort(corners, kind="stable")
     slopes = np.cumsum(np.concatenate([rates, -rates])[order])
     totals = np.concatenate([[0], np.cumsum(slopes[:-1] * np.diff(corners[order]))])
-    return np.interp(times, corners[order], totals)
+    return np.asarray(np.interp(times, corners[order], totals))
