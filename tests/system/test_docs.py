@@ -1,0 +1,49 @@
+"""The examples in the docs work."""
+
+import re
+import subprocess
+
+import pytest
+
+from support import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.M | re.S)
+
+
+@pytest.mark.parametrize(
+    "script", [pytest.param(s, id=page.stem) for page in PAGES for s in blocks(page, "sh")]
+)
+def test_a_shell_example_runs(tmp_path, script):
+    (tmp_path / "pqvp").symlink_to(ROOT / "pqvp")
+    process = subprocess.run(["bash", "-e", "-c", script], cwd=tmp_path, capture_output=True, text=True)
+    assert process.returncode == 0, process.stderr
+    assert process.stdout
+
+
+def test_the_example_scenario_completes(simulate, tmp_path):
+    path = tmp_path / "example.toml"
+    path.write_text(blocks(ROOT / "docs/scenarios.md", "toml")[0])
+    assert simulate("run", path).summary["handshakes"]["completed"] == 8
+
+
+def test_the_trace_has_the_documented_columns(simulate):
+    run = simulate("run", "saber-software", "--trace", "summary")
+    documented = re.findall(
+        r"^\| `(\w+)` \| `\w+` \| `(.*)` \|$", (ROOT / "docs/results.md").read_text(), re.M
+    )
+    stored = """SELECT t.name, group_concat(c.name, ', ')
+                FROM sqlite_master t, pragma_table_info(t.name) c GROUP BY 1"""
+    assert sorted(documented) == run.rows(stored)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]+)#?([^)]*)\)", page.read_text()):
+        assert (page.parent / target).exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", (page.parent / target).read_text(), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in headings]
