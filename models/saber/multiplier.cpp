@@ -14,7 +14,7 @@ ShiftedSecret load_secret(const Polynomial& secret) {
     ShiftedSecret states;
     for (uint32_t i = 0; i < degree; ++i) {
         // The shift-and-add multiplier has no case for 6 or 7.
-        const int magnitude = std::min<int>(secret[i] % secret_sign, 5);
+        const int magnitude = static_cast<int>(std::min(secret[i] % secret_sign, 5U));
         const int value = secret[i] & secret_sign ? -magnitude : magnitude;
         states[i] = -value;
         states[degree + i] = value;

@@ -88,9 +88,7 @@ struct Breach {
     void (*commit)(Rig&);
 };
 
-void PrintTo(const Breach& breach, std::ostream* stream) {
-    *stream << breach.name;
-}  // NOLINT(readability-identifier-naming)
+std::ostream& operator<<(std::ostream& stream, const Breach& breach) { return stream << breach.name; }
 
 // clang-format off
 const std::array breaches = std::to_array<Breach>({
