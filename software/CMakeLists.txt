@@ -17,32 +17,44 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 # Every reported figure depends on these flags, so no build type changes them. The core has no latencies to hide,
 # and scheduling for them only makes GCC spill registers.
-add_compile_options(-march=rv32imac_zicsr -O2 -g -ffreestanding -fno-schedule-insns -ffunction-sections
-                    -fdata-sections -Wall -Wextra $<$<BOOL:${PQVP_WERROR}>:-Werror>)
+add_compile_options(-O2 -g -ffreestanding -fno-schedule-insns -ffunction-sections -fdata-sections
+                    -Wall -Wextra $<$<BOOL:${PQVP_WERROR}>:-Werror>)
 
 # An object library, so that its memcpy and memset always take the place of picolibc's.
-add_library(firmware OBJECT
-    runtime/start.S runtime/console.c runtime/memory.c runtime/node.c runtime/result.c runtime/trap.c runtime/wait.c
-    drivers/board.c drivers/dma.c drivers/nic.c drivers/saber.c drivers/saber_program.c
-    crypto/keccak.c crypto/poly.c crypto/saber_kem.c crypto/saber_level.c crypto/saber_ntt.c
-    crypto/saber_secret.c crypto/sha3.c
-    backends/kem.c backends/saber_coprocessor.c backends/saber_key.c backends/saber_programs.c
-    backends/saber_software.c
-    protocols/channel.c protocols/client.c protocols/provision.c protocols/server.c protocols/session.c)
-target_include_directories(firmware PUBLIC ${PROJECT_SOURCE_DIR})
-target_include_directories(firmware SYSTEM PUBLIC ${PQVP_REGISTER_INCLUDE})
+function(add_firmware_library name architecture)
+    add_library(${name} OBJECT
+        runtime/start.S runtime/console.c runtime/memory.c runtime/node.c runtime/result.c runtime/trap.c
+        runtime/wait.c
+        drivers/board.c drivers/dma.c drivers/nic.c drivers/saber.c drivers/saber_program.c
+        crypto/keccak.c crypto/poly.c crypto/saber_kem.c crypto/saber_level.c crypto/saber_ntt.c
+        crypto/saber_secret.c crypto/sha3.c
+        backends/kem.c backends/saber_coprocessor.c backends/saber_key.c backends/saber_programs.c
+        backends/saber_software.c
+        protocols/channel.c protocols/client.c protocols/provision.c protocols/server.c protocols/session.c)
+    target_compile_options(${name} PUBLIC -march=${architecture})
+    target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR})
+    target_include_directories(${name} SYSTEM PUBLIC ${PQVP_REGISTER_INCLUDE})
+endfunction()
 
-# Links the sources after `directory` with the firmware library into directory/name.elf.
+add_firmware_library(firmware rv32imac_zicsr)
+add_firmware_library(firmware_bitmanip rv32imac_zicsr_zbb_zbkb)
+set_target_properties(firmware_bitmanip PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+
+# Links the sources after `directory` with the firmware library into directory/name.elf. With the word BITMANIP
+# among them, it is for a core that has Zbb and Zbkb.
 function(add_firmware name directory)
+    cmake_parse_arguments(with BITMANIP "" "" ${ARGN})
     set(script ${PROJECT_SOURCE_DIR}/runtime/link.ld)
-    add_executable(${name} ${ARGN})
-    target_link_libraries(${name} PRIVATE firmware)
+    add_executable(${name} ${with_UNPARSED_ARGUMENTS})
+    target_link_libraries(${name} PRIVATE firmware$<$<BOOL:${with_BITMANIP}>:_bitmanip>)
     target_link_options(${name} PRIVATE -nostartfiles -T${script} -Wl,--gc-sections)
     set_target_properties(${name} PROPERTIES SUFFIX .elf RUNTIME_OUTPUT_DIRECTORY ${directory} LINK_DEPENDS ${script})
 endfunction()
 
-add_firmware(handshake ${PQVP_FIRMWARE_DIR} apps/handshake.c)
-add_firmware(kat ${PQVP_FIRMWARE_DIR} apps/kat.c)
+foreach(app handshake kat)
+    add_firmware(${app} ${PQVP_FIRMWARE_DIR} apps/${app}.c)
+    add_firmware(${app}-bitmanip ${PQVP_FIRMWARE_DIR} BITMANIP apps/${app}.c)
+endforeach()
 
 if(PQVP_TESTS)
     add_subdirectory(../tests/firmware tests)

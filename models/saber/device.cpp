@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "models/saber/engine.h"
+#include "models/saber/power.h"
 #include "models/saber/published.toml.h"
 #include "models/saber/validation.h"
 #include "vp/core/registry.h"
@@ -15,26 +16,14 @@ namespace {
 
 namespace reg = regs::saber;
 
-/// By Fault.
-constexpr std::array<std::string_view, 7> fault_texts{
-    "",
-    "its opcode is not assigned",
-    "the hash cannot take the lengths that LEN gave",
-    "a hash follows a hash with no CLEAR between",
-    "VERIFY cannot compare 512 words or more",
-    "a filler waits for a unit, but none is selected",
-    "the program has no END",
-};
-
 class Coprocessor : public Device {
 public:
     explicit Coprocessor(const DeviceContext& context)
         : Device(context, reg::map),
           engine_(settings),
           clock_(settings),
-          gated_(settings.flag("clock_gating")),
+          power_(node.ledger, basename(), settings),
           timer_(node.timeline, [this] { advance(); }) {
-        for (const std::string_view unit : unit_names) units_.push_back(&meter(unit));
         interrupt_on(reg::interrupt_status, reg::interrupt_enable);
 
         const auto when_idle = [this](uint32_t) { return running() ? "a program is running" : nullptr; };
@@ -42,6 +31,7 @@ public:
         registers.attach(reg::data_memory, engine_.datapath.memory.bytes(), when_idle);
         registers.guard_reads(reg::read_data, when_idle);
         registers.on_read(reg::read_data, [this](uint32_t half) { return fetch(half); });
+        registers.after_read(reg::read_data, [this](uint32_t, uint32_t) { charge_memory(1); });
         registers.guard_writes(reg::address, [when_idle](uint32_t value) {
             return reg::address.write_enable.of(value) ? when_idle(value) : nullptr;
         });
@@ -64,6 +54,13 @@ public:
         });
     }
 
+    void charge_until(Time end) override {
+        if (!running()) return;
+        const Time issued = spend("sequencer", std::nullopt, step_.sequencing, {step_start_, end});
+        if (step_.instruction)
+            spend(step_.instruction->mnemonic, step_.instruction->unit, step_.busy, {issued, end});
+    }
+
 private:
     bool running() const { return started_ && !registers.get(reg::status.done); }
     bool starts(uint32_t control) const { return control == reg::control.start.mask && !started_; }
@@ -83,71 +80,70 @@ private:
         const uint64_t word = registers.get_pair(reg::write_data);
         std::memcpy(&memory[registers.get(reg::address.word) * sizeof word % memory.size()], &word,
                     sizeof word);
+        charge_memory(2);
     }
 
     void control(uint32_t value) {
         if (reg::control.reset.of(value)) {
+            charge_until(now());
             timer_.cancel();
             engine_.reset();
             registers.set(reg::status, 0);
             registers.set(reg::error, 0);
-            started_ = ending_ = false;
+            started_ = false;
         } else if (starts(value)) {
             if (engine_.word_at(0).bits != 0)
                 warn("program slot 0 is not zero; the RTL would let it leak into the core");
             started_ = true;
             start_ = now();
             cause_ = transaction();
-            advance();
+            begin_step();
+        }
+    }
+
+    void begin_step() {
+        step_ = engine_.step();
+        step_start_ = now();
+        timer_.start(now() + clock_.duration(step_.sequencing + step_.busy));
+        if (step_.ignored_slot) {
+            warn(fmt::format("slot {} did nothing: it repeats an opcode with no CLEAR between",
+                             *step_.ignored_slot));
         }
     }
 
     void advance() {
-        if (ending_) {
-            registers.set(reg::status.cycles, cycles_so_far());
-            registers.set(reg::status.done, 1);
-            signal(reg::interrupt_status.done);
+        charge_until(now());
+        if (step_.instruction) {
+            begin_step();
             return;
         }
-        const Step step = engine_.step();
-        Time time = spend("sequencer", std::nullopt, step.sequencing, now());
-        if (step.instruction)
-            time = spend(step.instruction->mnemonic, step.instruction->unit, step.busy, time);
-        if (step.ignored_slot)
-            warn(fmt::format("slot {} did nothing: it repeats an opcode with no CLEAR between",
-                             *step.ignored_slot));
-        if (step.fault != Fault::none) {
-            registers.set(reg::error.fault, static_cast<uint32_t>(step.fault));
-            registers.set(reg::error.slot, step.slot);
-            warn(fmt::format("stopped at slot {}: {}", step.slot,
-                             fault_texts.at(static_cast<size_t>(step.fault))));
+        if (step_.fault != Fault::none) {
+            registers.set(reg::error.fault, static_cast<uint32_t>(step_.fault));
+            registers.set(reg::error.slot, step_.slot);
+            warn(fmt::format("stopped at slot {}: {}", step_.slot, describe(step_.fault)));
         }
-        ending_ = !step.instruction;
-        timer_.start(time);
+        registers.set(reg::status.cycles, cycles_so_far());
+        registers.set(reg::status.done, 1);
+        signal(reg::interrupt_status.done);
     }
 
-    /// The RTL gates no clock, so every unit draws its share in every cycle of a program.
-    Time spend(std::string_view name, std::optional<Unit> at_work, Cycles cycles, Time start) {
-        Energy energy = sequencer_.charge(cycles.count()) + data_memory_.charge(cycles.count());
-        for (size_t index = 0; index < units_.size(); ++index) {
-            const auto unit = static_cast<Unit>(index);
-            const uint32_t copies = unit == Unit::multiplier ? engine_.datapath.multipliers / degree : 1;
-            if (!gated_ || unit == at_work) energy += units_[index]->charge(cycles.count() * copies);
-        }
-        const Time end = start + clock_.duration(cycles);
-        record(name, cycles, {start, end}, energy, cause_);
+    /// Charges as many of the cycles as fit in `allowed`, and returns when they end.
+    Time spend(std::string_view name, std::optional<Unit> at_work, Cycles wanted, Interval allowed) {
+        const Cycles cycles = std::min(wanted, Cycles((allowed.end - allowed.start) / clock_.period()));
+        const Time end = allowed.start + clock_.duration(cycles);
+        if (cycles > Cycles())
+            record(name, cycles, {allowed.start, end}, power_.charge(at_work, cycles), cause_);
         return end;
     }
 
     Engine engine_;
     Clock clock_;
-    bool gated_;
+    Power power_;
     Timer timer_;
-    Meter& sequencer_ = meter("sequencer");
-    Meter& data_memory_ = meter("data_memory");
-    std::vector<Meter*> units_;
+    Step step_;
+    Time step_start_{};
     bool started_ = false;  ///< Since the last reset.
-    bool ending_ = false;
+
     Time start_{};
     int64_t cause_ = 0;
 };
@@ -155,6 +151,7 @@ private:
 std::vector<std::string> extensions(const Section& settings, const std::string& scheme) {
     std::vector<std::string> used{"interrupt line and memory windows"};
     if (scheme != "saber") used.push_back(scheme + " mode, with extrapolated cycles");
+    if (settings.text("multipliers") == "512") used.emplace_back("extrapolated costs for 512 multipliers");
     if (settings.flag("clock_gating")) used.emplace_back("clock gating");
     return used;
 }

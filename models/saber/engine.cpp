@@ -32,6 +32,19 @@ const Instruction* decode(Opcode opcode) {
 
 }  // namespace
 
+std::string_view describe(Fault fault) {
+    switch (fault) {
+        case Fault::none: break;
+        case Fault::unassigned_opcode: return "its opcode is not assigned";
+        case Fault::hash_length: return "the hash cannot take the lengths that LEN gave";
+        case Fault::hash_not_cleared: return "a hash follows a hash with no CLEAR between";
+        case Fault::verify_length: return "VERIFY cannot compare 512 words or more";
+        case Fault::idle_wait: return "a filler waits for a unit, but none is selected";
+        case Fault::no_end: return "the program has no END";
+    }
+    return "nothing is wrong";
+}
+
 Specification Engine::specification() {
     return {
         "saber",

@@ -12,6 +12,8 @@ namespace pqvp::saber {
 
 using regs::saber::Fault;
 
+std::string_view describe(Fault fault);
+
 enum class Unit { keccak, multiplier, sampler, add_round, add_pack, bs2polvecp, unpack, copy, verify, cmov };
 /// Also the names of their energies in costs.toml.
 inline constexpr std::array<std::string_view, 10> unit_names{"keccak",   "multiplier", "sampler", "add_round",

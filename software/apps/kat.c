@@ -20,17 +20,12 @@ static bool sizes_are(const JobHeader* header, size_t a, size_t b, size_t c, siz
     return header->sizes[0] == a && header->sizes[1] == b && header->sizes[2] == c && header->sizes[3] == d;
 }
 
-static Result run(const KemJob* job) {
-    TRY(kem.start(&kem, 0, job));
-    return kem.finish(&kem, 0, job);
-}
-
 /// Coins, public key, secret key.
 static Result keygen(const JobHeader* header, uint8_t* const* fields) {
     if (!sizes_are(header, kem.sizes.keygen_coins, kem.sizes.public_key, kem.sizes.secret_key, 0)) {
         return RESULT_BAD_ARGUMENT;
     }
-    TRY(run(&(KemJob){KEM_KEYGEN, .keygen = {fields[0], fields[1], &secret_key}}));
+    TRY(kem_run(&kem, &(KemJob){KEM_KEYGEN, .keygen = {fields[0], fields[1], &secret_key}}, 1));
     span_compute("export key");
     kem.export_key(&kem, fields[2], &secret_key);
     span_end();
@@ -43,7 +38,7 @@ static Result encaps(const JobHeader* header, uint8_t* const* fields) {
                    KEM_SHARED_SECRET_BYTES)) {
         return RESULT_BAD_ARGUMENT;
     }
-    return run(&(KemJob){KEM_ENCAPS, .encaps = {fields[0], fields[1], fields[2], fields[3]}});
+    return kem_run(&kem, &(KemJob){KEM_ENCAPS, .encaps = {fields[0], fields[1], fields[2], fields[3]}}, 1);
 }
 
 /// Secret key, ciphertext, shared secret.
@@ -55,7 +50,7 @@ static Result decaps(const JobHeader* header, uint8_t* const* fields) {
     const Result imported = kem.import_key(&kem, &secret_key, fields[0]);
     span_end();
     TRY(imported);
-    return run(&(KemJob){KEM_DECAPS, .decaps = {&secret_key, fields[1], fields[2]}});
+    return kem_run(&kem, &(KemJob){KEM_DECAPS, .decaps = {&secret_key, fields[1], fields[2]}}, 1);
 }
 
 static Result run_job(const JobHeader* header, uint8_t* const* fields) {
@@ -63,10 +58,7 @@ static Result run_job(const JobHeader* header, uint8_t* const* fields) {
         [KEM_KEYGEN] = keygen, [KEM_ENCAPS] = encaps, [KEM_DECAPS] = decaps};
     const uint32_t operation = header->operation - 1;
     if (operation >= sizeof operations / sizeof *operations) return RESULT_UNSUPPORTED;
-    span_compute(kem_operation_name((KemOperation)operation));
-    const Result result = operations[operation](header, fields);
-    span_end();
-    return result;
+    return operations[operation](header, fields);
 }
 
 /// Takes the next `bytes` of the list, and their padding.

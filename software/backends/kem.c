@@ -28,7 +28,7 @@ void kem_open_from_arguments(Kem* kem, const Node* node) {
     if (result != RESULT_OK) fail(backend, result_text(result));
 }
 
-const char* kem_operation_name(KemOperation operation) {
+static const char* operation_name(KemOperation operation) {
     static const char* const names[] = {
         [KEM_KEYGEN] = "keygen", [KEM_ENCAPS] = "encaps", [KEM_DECAPS] = "decaps"};
     return names[operation];
@@ -39,14 +39,14 @@ static Result run_together(const Kem* kem, const KemJob* jobs, unsigned count) {
     Result result = RESULT_OK;
     unsigned started = 0;
     for (; started < count; started++) {
-        span_compute(kem_operation_name(jobs[started].operation));
+        span_compute(operation_name(jobs[started].operation));
         result = kem->start(kem, started, &jobs[started]);
         if (result == RESULT_OK && count == 1) result = kem->finish(kem, 0, jobs);
         span_end();
         if (result != RESULT_OK) break;
     }
     for (unsigned unit = 0; count > 1 && unit < started; unit++) {
-        span_compute(kem_operation_name(jobs[unit].operation));
+        span_compute(operation_name(jobs[unit].operation));
         const Result finished = kem->finish(kem, unit, &jobs[unit]);
         span_end();
         if (result == RESULT_OK) result = finished;

@@ -82,8 +82,5 @@ Result kem_open(Kem* kem, const Node* node, const char* scheme, const char* back
 /// Opens what the boot arguments `scheme` and `backend` name, or ends the run with a message.
 void kem_open_from_arguments(Kem* kem, const Node* node);
 
-/// `keygen`, `encaps` or `decaps`.
-const char* kem_operation_name(KemOperation operation);
-
 /// Runs independent jobs, as many at a time as there are units, each in spans named after its operation.
 Result kem_run(const Kem* kem, const KemJob* jobs, unsigned count);

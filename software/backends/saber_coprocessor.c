@@ -143,10 +143,11 @@ static Result hash(const Kem* kem, unsigned unit, KemHash function, uint8_t* dig
 Result saber_coprocessor_open(Kem* kem, const Node* node, const char* scheme) {
     const SaberLevel* level = saber_level_named(scheme);
     if (!level) return RESULT_UNSUPPORTED;
+    const bool windows = node_choice(node, "windows", (const char* const[]){"true", "false", NULL}) == 0;
     unsigned units = 0;
     for (DeviceInfo device; units < MAX_UNITS && node_find(node, "saber", units, &device) == RESULT_OK;
          units++) {
-        saber_init(&coprocessors.units[units], device, &node->mover);
+        saber_init(&coprocessors.units[units], device, windows ? &node->mover : NULL);
     }
     if (units == 0) return RESULT_NO_DEVICE;
     saber_programs_build(&coprocessors.programs, level);

@@ -33,8 +33,8 @@ void saber_program_add(SaberProgram* program, SaberOpcode opcode, unsigned d, un
 
 void saber_program_hash(SaberProgram* program, SaberOpcode opcode, unsigned d, size_t out_bytes, unsigned a,
                         size_t in_bytes) {
-    if (is_hash(program->last))
-        append_clear(program);  // Lengths are captured only while no hash is selected.
+    // The Keccak unit would not see the new lengths.
+    if (is_hash(program->last)) append_clear(program);
     append(program, LENGTH_WORD | out_bytes << 16 | in_bytes);
     append_command(program, opcode, d, a, 0);
 }

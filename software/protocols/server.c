@@ -121,6 +121,7 @@ static void provision(Server* server) {
     if (result == RESULT_OK) result = offer_key_to_all(server, &start);
     if (result == RESULT_OK) result = collect_echoes(server);
 
+    const Ticks first_start = time_now();
     const Message message = {MESSAGE_START, (uint8_t*)&start, sizeof start};
     for (Peer* peer = server->peers; peer < end; peer++) {
         Result started = result == RESULT_OK ? peer->channel.result : result;
@@ -128,6 +129,11 @@ static void provision(Server* server) {
         peer->channel.number = 1;
         expect_hello(server, peer);
         if (started != RESULT_OK) abandon(server, peer, started);
+    }
+    if (result == RESULT_OK) {  // The clients' hold is part of provisioning here too.
+        span_wait("await clients");
+        sleep_until(first_start + start.hold);
+        span_end();
     }
 }
 

@@ -12,8 +12,8 @@ const char* result_text(Result result) {
         case RESULT_PROGRAM_FAULT: return "an accelerator's program stopped with an error";
         case RESULT_UNSUPPORTED: return "the firmware has no such scheme on this backend";
         case RESULT_BAD_SECRET_KEY: return "the secret key has a coefficient out of range";
-        case RESULT_LINK_TIMEOUT: return "timed out waiting for room on the link";
-        case RESULT_PEER_TIMEOUT: return "timed out waiting for the peer";
+        case RESULT_LINK_TIMEOUT: return "timed out waiting for room on the link (see handshake.timeout)";
+        case RESULT_PEER_TIMEOUT: return "timed out waiting for the peer (see handshake.timeout)";
         case RESULT_PEER_ALERT: return "the peer gave up the handshake";
         case RESULT_BAD_FRAME: return "a frame's header or length is wrong";
         case RESULT_BAD_PROVISIONING:

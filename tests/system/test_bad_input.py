@@ -1,5 +1,7 @@
 """Bad input gets one clear message and status 2; untidy input gets the result that tidy input would."""
 
+import os
+
 import pytest
 
 from programs import build_c
@@ -10,6 +12,7 @@ from support import ROOT, assert_refused, build_elf, pqvp
     ("text", "words"),
     [
         ('[link]\n\nlatancy = "1 ms"', ["s.toml:3", "link.latancy", "'link.latency'"]),
+        ("# Nothing.", ["empty"]),
         ('[server]\nscheme = "saber"', ["s.toml:2", "'handshake.scheme'"]),
         ("[lnik]", ["s.toml:1", "[lnik]"]),
         ("[link]\nlatency = 50", ["s.toml:2", "link.latency", "units"]),
@@ -41,7 +44,7 @@ def test_a_bad_scenario_is_refused_with_its_place(tmp_path, text, words):
         ("run .", ["folder"]),
         ("run saber-software --set link.mtu", ["KEY=VALUE"]),
         ("run saber-software --set=", ["KEY=VALUE"]),
-        ("run saber-software --set node.cpu.dmi=false", ["unknown key", ".cpu.dmi'?"]),
+        ("run saber-software --set node.cpu.dmi=false", ["unknown key", ".cpu.dmi'"]),
         ("run saber-software --set server.cpu.costs.load=0", ["1 cycles to 1000 cycles"]),
         (
             "run saber-software --set link.tamper.sender=client --set link.tamper.frame=99",
@@ -49,6 +52,8 @@ def test_a_bad_scenario_is_refused_with_its_place(tmp_path, text, words):
         ),
         ("run saber-software --timing fast", ["--timing", "lt, at"]),
         ("run saber-software --seed -1", ["--seed", "negative"]),
+        ("run saber-software --out=", ["--out", "empty"]),
+        ("run saber-software --set server.driver.dma=no", ["one of false, true\n"]),
         ("run saber-software --frobnicate", ["--frobnicate"]),
         ("exec missing.elf", ["missing.elf", "No such file"]),
         ("exec .", ["directory"]),
@@ -80,10 +85,15 @@ def test_a_scenario_as_windows_saves_it_and_people_type_it_gives_the_same_result
         ("50 us", "50µs"),
         ('"saber"', '" Saber"'),
         ("[link]", "[Link]"),
-        ("+", " + "),
+        ("static+ephemeral", "ephemeral + static"),
         ("Mbit/s", "mbps"),
     ):
         text = text.replace(tidy, untidy)
     path = tmp_path / "my scenario.toml"
     path.write_text(text, encoding="utf-8-sig", newline="\r\n")
     assert simulate("run", path).simulated() == simulate("run", "saber-coprocessor").simulated()
+
+
+def test_an_ascii_terminal_gets_its_tables(tmp_path):
+    process = pqvp("run", "saber-software", cwd=tmp_path, env=os.environ | {"PYTHONIOENCODING": "ascii"})
+    assert "Handshake latency" in process.stdout

@@ -1,4 +1,4 @@
-"""No firmware can crash the simulator, outlast a time limit or Ctrl-C, or reach a host file."""
+"""Hostile firmware stays inside its node, and stops when it is told to."""
 
 import json
 import signal
@@ -42,6 +42,17 @@ SCRIBBLER = """
             }
         }
     }"""
+
+SEMIHOST = r"""
+        static uint32_t call(uint32_t operation, const void *argument) {
+            register uint32_t a0 __asm__("a0") = operation;
+            register const void *a1 __asm__("a1") = argument;
+            __asm__ volatile(".option push\n.option norvc\n"
+                             "slli zero, zero, 31\nebreak\nsrai zero, zero, 7\n.option pop"
+                             : "+r"(a0) : "r"(a1) : "memory");
+            return a0;
+        }
+"""
 
 ENDLESS = {
     "loop": "int main(void) { print(1); for (;;) {} }",
@@ -109,15 +120,7 @@ def test_nothing_outlasts_ctrl_c_and_an_earlier_run_is_kept(simulate, tmp_path, 
 
 
 def test_semihosting_reaches_no_host_file(tmp_path):
-    source = r"""
-        static uint32_t call(uint32_t operation, const void *argument) {
-            register uint32_t a0 __asm__("a0") = operation;
-            register const void *a1 __asm__("a1") = argument;
-            __asm__ volatile(".option push\n.option norvc\n"
-                             "slli zero, zero, 31\nebreak\nsrai zero, zero, 7\n.option pop"
-                             : "+r"(a0) : "r"(a1) : "memory");
-            return a0;
-        }
+    source = """
         int main(void) {
             print(call(0x01, (uint32_t[]){(uint32_t)"mine", 0, 4}));  // open to read
             print(call(0x01, (uint32_t[]){(uint32_t)"made", 4, 4}));  // open to write
@@ -126,7 +129,7 @@ def test_semihosting_reaches_no_host_file(tmp_path):
             return 0;
         }"""
     (tmp_path / "mine").write_text("private")
-    assert printed(pqvp("exec", build_c(source, tmp_path), cwd=tmp_path)) == [0xFFFFFFFF] * 4
+    assert printed(pqvp("exec", build_c(SEMIHOST + source, tmp_path), cwd=tmp_path)) == [0xFFFFFFFF] * 4
     assert (tmp_path / "mine").exists() and not (tmp_path / "made").exists()
 
 
@@ -142,3 +145,21 @@ def test_energy_past_the_ledgers_limit_is_an_error_not_a_wrapped_figure(tmp_path
         1,
         "pqvp: the run's energy passed the ledger's limit of 9.2 kJ\n",
     )
+
+
+def test_semihosting_takes_time_for_each_byte_so_a_time_limit_ends_a_flood(tmp_path):
+    source = """int main(void) {
+        for (uint32_t i = 0; i < 100000; i += 4) REG(0x80200000 + i) = 0x78787878;
+        for (;;) call(0x04, (void *)0x80200000);
+    }"""
+    elf = build_c(SEMIHOST + source, tmp_path)
+    process = pqvp("exec", elf, "--set", "simulation.time_limit=10 ms", check=False)
+    assert process.returncode == 1
+    assert 0 < len(process.stdout) <= 1_000_000
+
+
+def test_leakage_that_would_fill_the_ledger_ends_the_run_with_its_results(simulate):
+    changes = {"server.saber.costs.leakage": "1000 W", "link.latency": "5 s"}
+    run = simulate("run", "saber-coprocessor", *settings(changes), check=False)
+    assert "leakage reached the limit" in run.process.stderr
+    assert run.summary["energy_fj"] == pytest.approx(8e18, rel=1e-3)

@@ -211,3 +211,37 @@ def test_a_crash_names_the_function_and_the_cause(tmp_path):
     assert process.returncode == 1
     assert "crashed in main" in process.stderr
     assert "bus error loading from 0x00003000" in process.stderr
+
+
+@pytest.mark.parametrize("timing", ["lt", "at"])
+def test_a_copy_that_the_exit_cuts_short_is_charged_for_what_it_moved(simulate, tmp_path, timing):
+    source = """int main(void) {
+        start_dma((void *)0x80200000, (void *)0x80400000, 1 << 20);
+        for (volatile int i = 0; i < 1000; ++i) {}
+        return 0;
+    }"""
+    run = simulate("exec", build_c(source, tmp_path), "--timing", timing, "--trace", "transactions")
+    written = run.value("SELECT sum(bytes) FROM transactions WHERE initiator = 'dma' AND command = 'write'")
+    assert run.value("SELECT energy_fj FROM operations") == pytest.approx(500 * written, abs=500 * 64)
+
+
+def test_a_stall_of_billions_of_cycles_shows_in_mcycle(tmp_path):
+    source = """int main(void) {
+        start_dma((void *)0x80200000, (void *)0x80400000, 2 << 20);
+        while (REG(DMA + 16) & 1) {}
+        print(CSR_READ(mcycleh)), print(CSR_READ(mcycle));
+        return 0;
+    }"""
+    starved = {"node.bus.arbitration": "priority", "node.bus.clock": "1 MHz", "node.cpu.clock": "5 GHz"}
+    high, low = printed(pqvp("exec", build_c(source, tmp_path), "--timing", "at", *settings(starved)))
+    assert high << 32 | low == pytest.approx(2 * (2 << 20) // 64 * 17 * 5000, rel=1e-4)
+
+
+def test_a_byte_written_to_mtime_leaves_its_other_bytes_running(tmp_path):
+    source = """int main(void) {
+        while (REG(MTIME) < 0x1200) {}
+        *(volatile uint8_t *)(MTIME + 3) = 1;
+        print(REG(MTIME) >> 8);
+        return 0;
+    }"""
+    assert printed(pqvp("exec", build_c(source, tmp_path))) == [0x010012]

@@ -148,3 +148,34 @@ def test_a_time_limit_says_who_waits_where(simulate):
     client, server = (item["message"] for item in run.summary["diagnostics"])
     assert "running in" in client and "in span handshake > " in client
     assert "asleep in" in server and "in span idle" in server
+
+
+def test_the_servers_wait_for_clients_to_start_is_provisioning(simulate):
+    run = simulate("run", "saber-coprocessor", *settings({"client.count": 8, "link.bandwidth": "250 kbit/s"}))
+    first = "SELECT min(start_ps) FROM spans WHERE name = ?"
+    assert run.value(first, "idle") == pytest.approx(run.value(first, "handshake"), rel=0.02)
+
+
+def test_firmware_that_exits_with_no_handshake_has_not_succeeded(simulate, tmp_path):
+    elf = build_c("int main(void) { return 0; }", tmp_path)
+    run = simulate(
+        "run", "saber-software", *settings({"client.firmware": elf, "server.firmware": elf}), check=False
+    )
+    assert run.process.returncode == 1
+    assert "only 0 of 1 handshakes" in run.process.stderr
+
+
+def test_the_authors_register_port_gives_the_same_keys_more_slowly(simulate):
+    plain = simulate("run", "saber-coprocessor")
+    port = simulate("run", "saber-coprocessor", "--set", "server.driver.windows=false")
+    assert port.summary["handshakes"]["key_digest"] == plain.summary["handshakes"]["key_digest"]
+    assert port.latency > plain.latency
+    windows = "SELECT DISTINCT node FROM transactions WHERE target = 'saber' AND address & 0xF000"
+    assert port.rows(windows) == [("client",)]
+
+
+def test_a_core_with_bit_manipulation_runs_firmware_that_uses_it(simulate):
+    plain = simulate("run", "saber-software")
+    extended = simulate("run", "saber-software", "--set", "client.cpu.bit_manipulation=true")
+    assert extended.summary["handshakes"]["key_digest"] == plain.summary["handshakes"]["key_digest"]
+    assert extended.latency < plain.latency

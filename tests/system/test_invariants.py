@@ -30,6 +30,9 @@ def assert_conserved(run):
             "SELECT sum(energy_fj) FROM energy WHERE node = ? AND kind IN ('cpu', 'memory')", name
         )
         assert run.rows(functions, name) == [(node["instructions"], node["cycles"], core)]
+    overlap = """SELECT lead(start_ps, 1, ?) OVER (PARTITION BY node, device ORDER BY id) - end_ps AS gap
+                 FROM operations"""
+    assert run.rows(f"SELECT gap FROM ({overlap}) WHERE gap < 0", summary["time_ps"]) == []
     for table, kind in (("transactions", "transaction"), ("operations", "operation")):
         by_span = "SELECT span, sum(energy_fj) FROM {} GROUP BY span HAVING sum(energy_fj) > 0"
         assert run.rows(by_span.format(table)) == run.rows(by_span.format("energy WHERE kind = ?"), kind)
@@ -104,7 +107,7 @@ def test_scenario_and_seed_fix_every_result(simulate, timing):
 @pytest.mark.parametrize(
     "changes", [{}, BUSY, {"client.backend": "software", "link.latency": "2 ms"}, {"link.latency": 0}]
 )
-def test_the_quantum_is_only_a_speed_setting(simulate, changes, timing):
+def test_no_result_depends_on_the_quantum(simulate, changes, timing):
     runs = [
         simulate(
             "run",
@@ -116,6 +119,10 @@ def test_the_quantum_is_only_a_speed_setting(simulate, changes, timing):
         for quantum in ("1 us", "37 us", "1 ms")
     ]
     assert runs[0].simulated() == runs[1].simulated() == runs[2].simulated()
+    traffic = (
+        "SELECT node, start_ps, end_ps, initiator, address, energy_fj FROM transactions ORDER BY 1, 2, 4"
+    )
+    assert runs[0].rows(traffic) == runs[1].rows(traffic) == runs[2].rows(traffic)
 
 
 @pytest.mark.parametrize("scenario", SCENARIOS)
@@ -167,7 +174,7 @@ def test_every_number_has_a_source():
 
 def test_results_say_how_much_rests_on_assumptions(simulate):
     plain = simulate("run", "saber-coprocessor")
-    keccak = plain.value("SELECT sum(energy_fj) FROM meters WHERE coefficient = 'keccak' AND node = 'server'")
+    keccak = plain.value("SELECT sum(energy_fj) FROM meters WHERE coefficient = 'server.saber.costs.keccak'")
     changed = simulate("run", "saber-coprocessor", "--set", "server.saber.costs.keccak=444 pJ")
     before, after = plain.summary["provenance_fj"], changed.summary["provenance_fj"]
     assert (after["published"], after["assumed"]) == (

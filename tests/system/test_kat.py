@@ -54,6 +54,12 @@ def test_one_wrong_digit_in_any_field_fails(tmp_path, field, backend):
     assert re.search(r"case\.rsp:\d: count 0: \w+ gave another", process.stderr)
 
 
+def test_a_run_that_is_cut_short_claims_no_answers(tmp_path):
+    process = kat(tmp_path, first_case(*FIELDS), "--set", "simulation.time_limit=1 ms")
+    assert process.returncode == 1
+    assert "0 answers" in process.stdout
+
+
 def test_a_file_in_nists_own_form_passes(tmp_path):
     assert (
         "5 answers, 0 wrong"

@@ -73,7 +73,7 @@ def test_names_from_firmware_and_scenarios_stay_text(simulate, tmp_path):
     scenario.write_text(
         f'description = "<script>"\nclient.firmware = "{elf.name}"\nserver.firmware = "{elf.name}"'
     )
-    run = simulate("run", scenario)
+    run = simulate("run", scenario, check=False)
     assert "[/b]" in run.process.stdout and "\x1b" not in run.process.stdout
     page = page_of(run)
     assert "&lt;script&gt;" in page and "<script>" not in page and "<i>" not in page

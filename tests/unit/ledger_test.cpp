@@ -67,16 +67,22 @@ TEST_F(LedgerTest, RefusesEndlessDifferentNames) {
 }
 
 TEST_F(LedgerTest, AWaitIsLinkTimeOnlyWhileAFrameIsUnderWay) {
+    TimeSplitter splitter(ledger);
+    splitter.add_frame({5ns, 30ns});
     ledger.begin_span("provision", Work::wait, 0ns);
     ledger.end_span(10ns);
     ledger.begin_span("handshake", Work::compute, 10ns);
     ledger.begin_span("send", Work::move, 13ns);
     ledger.end_span(20ns);
     ledger.begin_span("await", Work::wait, 20ns);
+    splitter.fold(23ns);
+    for (const Interval frame : {Interval{90ns, 120ns}, {25ns, 40ns}, {26ns, 27ns}})
+        splitter.add_frame(frame);
+    splitter.fold(35ns);
     ledger.close(100ns);
+    splitter.fold(100ns);
 
-    const std::vector<Interval> traffic{{90ns, 120ns}, {5ns, 30ns}, {25ns, 40ns}, {26ns, 27ns}};
-    const TimeSplit split = split_handshake_time(ledger.phases(), traffic);
+    const TimeSplit split = splitter.result();
     EXPECT_EQ(split.compute, 3ns);
     EXPECT_EQ(split.data_movement, 7ns);
     EXPECT_EQ(split.link, 30ns);

@@ -19,8 +19,8 @@ struct PlatformTest : testing::Test {
     }
 
     Catalog catalog{PQVP_FIRMWARE_DIR};
-    Firmware firmware{catalog.firmware("kat.elf")};
     Settings settings = single_node_schema(catalog);
+    Firmware firmware{catalog.firmware("kat", Section(settings, "node"))};
     Recorder recorder;
     Platform platform{settings, recorder};
 };
@@ -58,7 +58,8 @@ TEST_F(PlatformTest, RevokingDmiInMidRunChangesNothing) {
 TEST_F(PlatformTest, TwoSidesThatAcceptDifferentKeysFail) {
     Node client(platform.simulation, "client", 1);
     Node server(platform.simulation, "server", 0);
-    for (const uint64_t server_key : {7, 8}) {
+    platform.handshakes.expect(1, 2);
+    for (const uint64_t server_key : {7, 8, 7}) {  // The third is one too many.
         platform.handshakes.add(client, {.peer = 0, .fingerprint = 7, .latency = 1us});
         platform.handshakes.add(server, {.peer = 1, .fingerprint = server_key});
     }

@@ -181,6 +181,30 @@ TEST_P(CoprocessorTest, RefusesTheHostWhileItRunsAndStopsAtReset) {
     });
 }
 
+TEST_P(CoprocessorTest, AResetInMidInstructionIsChargedOnlyTheCyclesThatPassed) {
+    boot({}, {Word::command(Opcode::vmul13), end}, [](Bench& bench) {
+        bench.pause(380ns);
+        bench.write(reg::control, 1);
+        bench.pause(10us);
+        EXPECT_EQ(bench.energy(Kind::operation), Energy(1'938'000) * 100);
+    });
+}
+
+TEST_P(CoprocessorTest, MemoryCostsTheSameThroughRegistersAsThroughTheWindow) {
+    boot({{"saber.costs.register_access", "0"},
+          {"bus.costs.address_cycle", "0"},
+          {"bus.costs.data_byte", "0"}},
+         {end}, [](Bench& bench) {
+             const Energy one_word = bench.energy(Kind::transaction);
+             bench.pause(1us);
+             std::array<uint8_t, 8> word{};
+             bench.transfer(tlm::TLM_READ_COMMAND, device_base + reg::data_memory.offset, word);
+             EXPECT_EQ(bench.energy(Kind::transaction), one_word * 2);
+             for (const uint32_t half : {0, 1}) bench.read(reg::read_data, half);
+             EXPECT_EQ(bench.energy(Kind::transaction), one_word * 3);
+         });
+}
+
 TEST_P(CoprocessorTest, AFaultGivesDoneAnErrorAndADiagnostic) {
     boot({}, {clear, Word::command(static_cast<Opcode>(17))}, [](Bench& bench) {
         bench.pause(1us);

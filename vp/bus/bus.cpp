@@ -1,5 +1,7 @@
 #include "vp/bus/bus.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <bit>
 
@@ -103,6 +105,7 @@ void Bus::open(Transfer& transfer) {
     transfer.target = decode(transfer.address, length);
     if (!transfer.target) {
         payload.set_response_status(tlm::TLM_ADDRESS_ERROR_RESPONSE);
+        report_hole(transfer);
         return;
     }
     transfer.beats =
@@ -110,6 +113,13 @@ void Bus::open(Transfer& transfer) {
     transfer.receipt.energy += data_byte_.charge(length);
     payload.set_address(transfer.address - transfer.target->base);
     payload.set_extension(&transfer.receipt);
+}
+
+void Bus::report_hole(const Transfer& transfer) {
+    node_.report(Severity::warning, transfer.start, basename(),
+                 fmt::format("no device holds the {} bytes at {:#010x}; an accelerator is there only if the "
+                             "node's `backend` names it",
+                             transfer.payload->get_data_length(), transfer.address));
 }
 
 void Bus::close(Transfer& transfer, Time end) {

@@ -72,6 +72,7 @@ private:
 
     const Mapping* decode(uint64_t address, uint64_t length) const;
     void open(Transfer& transfer);
+    void report_hole(const Transfer& transfer);
     void close(Transfer& transfer, Time end);
     ProtocolChecker& add_checker(const std::string& neighbour);
 

@@ -27,6 +27,9 @@ public:
     /// A device that masters the bus returns its port, and the platform binds it.
     virtual InitiatorPort* initiator() { return nullptr; }
     uint32_t size() const { return size_; }
+    /// Charges and records as much of the operation in progress as has happened. The end of the run calls it
+    /// too.
+    virtual void charge_until(Time /*end*/) {}
 
     TargetPort port;
     InterruptLine interrupt;
@@ -50,7 +53,10 @@ protected:
 
     /// A meter priced by an entry of the device's costs.toml.
     Meter& meter(std::string_view cost, Kind kind = Kind::operation);
-    /// Traces an operation. `energy` is what its meters returned when they were charged, just now.
+    /// In a hook: charges the transaction for reaching device memory through a register.
+    void charge_memory(int64_t words) { charge(window_word_, words); }
+    /// Traces an operation that has ended. `energy` is what its meters returned when they were charged, just
+    /// now.
     void record(std::string_view name, Cycles cycles, Interval time, Energy energy, int64_t cause);
     void warn(std::string message);
 

@@ -52,6 +52,13 @@ std::string nearest(std::string_view word, std::span<const std::string> names) {
                                      [&](const auto& name) { return edit_distance(wanted, name); });
 }
 
+std::string suggestion(std::string_view word, std::span<const std::string> names) {
+    const std::string name = nearest(word, names);
+    const bool close =
+        word.size() <= 2 * name.size() && edit_distance(word, name) <= std::min<size_t>(2, name.size() / 2);
+    return close ? fmt::format("; did you mean '{}'?", name) : "";
+}
+
 std::string_view trim(std::string_view text) {
     constexpr std::string_view blanks = " \t\r\n";
     text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));

@@ -29,6 +29,9 @@ std::string read_file(const std::filesystem::path& path, size_t max_mebibytes);
 /// The name that is fewest edits from `word`.
 std::string nearest(std::string_view word, std::span<const std::string> names);
 
+/// "; did you mean 'NAME'?" if a name is only a slip away from `word`, and otherwise nothing.
+std::string suggestion(std::string_view word, std::span<const std::string> names);
+
 std::string_view trim(std::string_view text);
 std::string lower_case(std::string_view text);
 

@@ -3,10 +3,24 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
+#include <sstream>
 
 #include "vp/core/input.h"
 
 namespace pqvp {
+
+namespace {
+
+/// What is joined with + may come in any order.
+std::multiset<std::string> parts_of(const std::string& word) {
+    std::multiset<std::string> parts;
+    std::istringstream stream(word + "+");
+    for (std::string part; std::getline(stream, part, '+');) parts.insert(part);
+    return parts;
+}
+
+}  // namespace
 
 Parameter Parameter::quantity(std::string name, Dimension dimension, std::string_view initial,
                               std::string_view min, std::string_view max, std::string about) {
@@ -64,13 +78,13 @@ void Parameter::assign(std::string_view typed) {
     } else {
         std::string word = lower_case(typed);
         std::erase(word, ' ');
-        const auto found = std::ranges::find(choices, word);
+        const auto found = std::ranges::find(choices, parts_of(word), parts_of);
         if (found == choices.end()) {
-            throw InputError(fmt::format("'{}' is not one of {}; did you mean '{}'?", typed,
-                                         fmt::join(choices, ", "), nearest(word, choices)));
+            throw InputError(fmt::format("'{}' is not one of {}{}", typed, fmt::join(choices, ", "),
+                                         suggestion(word, choices)));
         }
         number = found - choices.begin();
-        text = word;
+        text = *found;
     }
 }
 

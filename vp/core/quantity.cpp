@@ -55,8 +55,6 @@ const std::vector<Units> all_units{
     {{{"fJ", 1}, {"pJ", kilo}, {"nJ", mega}, {"uJ", giga}, {"mJ", tera}},
      {{"\u00b5J", giga}, {"\u03bcJ", giga}}},
     {{{"nW", 1}, {"uW", kilo}, {"mW", mega}, {"W", giga}}, {{"\u00b5W", kilo}, {"\u03bcW", kilo}}},
-    {{{"LUT", 1}}, {{"", 1}}},
-    {{{"FF", 1}}, {{"", 1}}},
 };
 
 const Units& units_of(Dimension dimension) { return all_units.at(static_cast<size_t>(dimension)); }

@@ -7,7 +7,7 @@
 
 namespace pqvp {
 
-enum class Dimension { count, cycles, bytes, time, frequency, bit_rate, energy, power, luts, flip_flops };
+enum class Dimension { count, cycles, bytes, time, frequency, bit_rate, energy, power };
 
 /// The unit in which values of this dimension are held: ps, fJ, nW, Hz...
 std::string_view base_unit(Dimension dimension);

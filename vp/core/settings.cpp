@@ -24,7 +24,9 @@ std::string suggest(const Settings::Map& parameters, const std::string& key) {
 void Settings::declare(const std::string& prefix, const Specification& component) {
     const auto add = [&](const std::vector<Parameter>& parameters) {
         for (const Parameter& parameter : parameters) {
-            parameters_.insert_or_assign(prefix + component.name + "." + parameter.name, parameter);
+            const std::string key = prefix + component.name + "." + parameter.name;
+            Parameter& added = parameters_[key] = parameter;
+            if (added.cost) added.cost->name = key;
         }
     };
     add(component.parameters);
@@ -35,7 +37,7 @@ void Settings::assign(const std::string& key, std::string_view value, const std:
     const auto found = parameters_.find(lower_case(key));
     if (found == parameters_.end()) {
         throw InputError(
-            fmt::format("{}: unknown key '{}'; did you mean '{}'?", origin, key, suggest(parameters_, key)));
+            fmt::format("{}: unknown key '{}'; the nearest is '{}'", origin, key, suggest(parameters_, key)));
     }
     with_context(origin + ": " + key, [&] { found->second.assign(value); });
     found->second.origin = origin;

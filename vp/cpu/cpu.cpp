@@ -61,7 +61,8 @@ Specification Cpu::specification() {
     return {"cpu",
             {Clock::parameter("100 MHz"), engine,
              Parameter::flag("dmi", true, "Reach RAM by DMI. Changes only the simulator's speed."),
-             Parameter::flag("bit_manipulation", false, "Add the Zbb and Zbkb instructions."),
+             Parameter::flag("bit_manipulation", false,
+                             "Add Zbb and Zbkb, and run bundled firmware compiled for them."),
              Parameter::choice("misaligned", {"split", "trap"}, "What a misaligned load or store does.")},
             {costs_toml}};
 }
@@ -137,7 +138,10 @@ void Cpu::execute(Time horizon) {
     if (stop == isa::Stop::sleep) {
         sleep();
     } else if (stop == isa::Stop::semihost) {
-        hart_.set_reg(10, semihosting_.call(hart_.reg(10), hart_.reg(11)));
+        // The core is halted while the host reads its memory, so that no call can hold up time itself.
+        const Semihosting::Result result = semihosting_.call(hart_.reg(10), hart_.reg(11));
+        hart_.set_reg(10, result.a0);
+        hart_.sleep_until(hart_.cycle() + result.bytes_read);
     } else if (stop == isa::Stop::lockup) {
         const isa::Trap trap = hart_.fatal_trap();
         node_.report(Severity::error, time(), basename(),
@@ -200,10 +204,8 @@ isa::Response Cpu::access(tlm::tlm_command command, uint32_t address, uint32_t b
         device ? bus_port.transfer(command, address, data, start)
                : memory_port.transfer(command, address - memory_.view.base, data, start);
     if (device && node_.simulation.timing == Timing::at) node_.timeline.settle();
-    return {.value = value,
-            .stall_cycles = static_cast<uint32_t>(cycle_at(result.end - start)),
-            .fault = !result.ok,
-            .device = device};
+    return {
+        .stall_cycles = cycle_at(result.end - start), .value = value, .fault = !result.ok, .device = device};
 }
 
 isa::Response Cpu::load(uint32_t address, uint32_t bytes, uint64_t cycle) {

@@ -27,13 +27,19 @@ constexpr uint32_t features_handle = 3;
 
 }  // namespace
 
-uint32_t Semihosting::call(uint32_t operation, uint32_t argument) {
+Semihosting::Result Semihosting::call(uint32_t operation, uint32_t argument) {
+    bytes_read_ = 0;
+    const uint32_t a0 = dispatch(operation, argument);
+    return {a0, bytes_read_};
+}
+
+uint32_t Semihosting::dispatch(uint32_t operation, uint32_t argument) {
     const auto field = [&](uint32_t index) { return memory_.word(argument + 4 * index).value_or(failure); };
     switch (operation) {
         case sys_open: return open(field(0));
         case sys_close: return field(0) <= features_handle ? 0 : failure;
         case sys_writec: return write(console_handle, argument, 1);
-        case sys_write0: console_.write(memory_.text(argument, memory_.bytes.size()).value_or("")); return 0;
+        case sys_write0: return write_text(argument);
         case sys_write: return write(field(0), field(1), field(2));
         case sys_read: return read(field(0), field(1), field(2));
         case sys_istty: return field(0) < features_handle ? 1 : 0;
@@ -52,12 +58,19 @@ uint32_t Semihosting::open(uint32_t name_address) {
     return features_handle;
 }
 
+uint32_t Semihosting::write_text(uint32_t address) {
+    if (!memory_.contains(address)) return failure;
+    const std::span<uint8_t> rest = memory_.bytes.subspan(address - memory_.base);
+    return write(console_handle, address, std::ranges::find(rest, 0) - rest.begin());
+}
+
 // These two return how many bytes they did not move.
 
 uint32_t Semihosting::write(uint32_t handle, uint32_t address, uint32_t length) {
     const std::span<uint8_t> bytes = memory_.range(address, length);
     if (handle >= features_handle || bytes.empty()) return length;
     console_.write({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+    bytes_read_ = length;
     return 0;
 }
 

@@ -12,10 +12,17 @@ public:
     Semihosting(Processor& processor, Console& console, GuestMemory memory)
         : processor_(processor), console_(console), memory_(memory) {}
 
-    /// Takes a0 and a1, and returns the new a0.
-    uint32_t call(uint32_t operation, uint32_t argument);
+    struct Result {
+        uint32_t a0;
+        uint64_t bytes_read;  ///< Of the guest's memory.
+    };
+
+    /// Takes a0 and a1.
+    Result call(uint32_t operation, uint32_t argument);
 
 private:
+    uint32_t dispatch(uint32_t operation, uint32_t argument);
+    uint32_t write_text(uint32_t address);
     uint32_t open(uint32_t name_address);
     uint32_t write(uint32_t handle, uint32_t address, uint32_t length);
     uint32_t read(uint32_t handle, uint32_t address, uint32_t length);
@@ -24,6 +31,7 @@ private:
     Console& console_;
     GuestMemory memory_;
     size_t features_read_ = 0;
+    uint64_t bytes_read_ = 0;
 };
 
 }  // namespace pqvp

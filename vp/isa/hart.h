@@ -57,10 +57,10 @@ struct ProfileEntry {
 };
 
 /// The answer to an access that did not go to direct memory.
-/// The alignment lets GCC return it in registers, without a detour through the stack that stalls the host.
-struct alignas(8) Response {
+/// At 16 bytes it is returned in registers.
+struct Response {
+    uint64_t stall_cycles = 0;
     uint32_t value = 0;
-    uint32_t stall_cycles = 0;
     bool fault = false;
     bool device = false;  ///< False for memory, which counts in Activity::memory_accesses.
 };

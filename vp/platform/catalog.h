@@ -28,7 +28,10 @@ public:
     /// Reads catalog.toml from the folder that holds the firmware.
     explicit Catalog(std::filesystem::path directory);
 
-    std::filesystem::path firmware(const std::string& name) const { return directory_ / name; }
+    /// The build of a bundled program that suits the node's core.
+    std::filesystem::path firmware(const std::string& program, const Section& node) const {
+        return directory_ / (program + (node.flag("cpu.bit_manipulation") ? "-bitmanip.elf" : ".elf"));
+    }
     const std::vector<Scheme>& schemes() const { return schemes_; }
     const Scheme& scheme(const std::string& name) const;
     const std::string& default_scheme() const { return default_scheme_; }

@@ -105,10 +105,10 @@ void Chip::add_standard_devices() {
 }
 
 void Chip::add_own_devices(Link* link) {
-    board_ = &add<Board>(
-        "board", base::board,
-        fmt::format("{}scheme={} backend={} wait={} dma={}", plan.arguments, plan.scheme, plan.backend.name,
-                    plan.settings.text("driver.wait"), plan.settings.text("driver.dma")));
+    board_ = &add<Board>("board", base::board,
+                         fmt::format("{}scheme={} backend={} wait={} dma={} windows={}", plan.arguments,
+                                     plan.scheme, plan.backend.name, plan.settings.text("driver.wait"),
+                                     plan.settings.text("driver.dma"), plan.settings.text("driver.windows")));
     marker = &add<Marker>("marker", base::marker, cpu, memory());
     announce("marker", *marker, base::marker, irq::none);
     announce("entropy", add<Entropy>("entropy", base::entropy), base::entropy, irq::none);
@@ -147,6 +147,7 @@ std::span<const uint8_t> Chip::provide(std::span<const uint8_t> data) {
 void Chip::finish(Time end) {
     cpu.finish(end);
     bus.finish(end);
+    for (const auto& device : devices_) device->charge_until(end);
     node.ledger.close(end);
 }
 

@@ -26,10 +26,11 @@ void write_file(const std::filesystem::path& path, const std::string& text) {
 double milliseconds(Time time) { return std::chrono::duration<double, std::milli>(time).count(); }
 
 void print_diagnostics(const Diagnostics& diagnostics) {
-    constexpr int max_from_one_source = 5;
+    constexpr int max_alike = 5;
+    std::map<std::string, int> times_said;
     int64_t hidden = diagnostics.dropped();
     for (const Diagnostic& diagnostic : diagnostics.in_order()) {
-        if (diagnostic.ordinal > max_from_one_source) {
+        if (diagnostic.ordinal > max_alike || ++times_said[diagnostic.message] > max_alike) {
             ++hidden;
             continue;
         }
@@ -57,6 +58,10 @@ public:
           platform(settings, recorder),
           facts{.command = command, .name = request.input.stem().string()} {}
 
+    const Firmware& load(const std::filesystem::path& path) {
+        return images_.try_emplace(path, path).first->second;
+    }
+
     void simulate(const std::function<std::string()>& how_far) {
         Progress progress(
             [&] { return fmt::format("{}, {:.0f} ms simulated", how_far(), milliseconds(kernel_now())); });
@@ -76,6 +81,7 @@ public:
 
 private:
     const Request& request_;
+    std::map<std::filesystem::path, Firmware> images_;
     std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
 
 public:
@@ -90,7 +96,7 @@ public:
 int run_scenario(const Request& request, const Catalog& catalog) {
     Settings scenario = handshake_schema(catalog);
     const std::string description = load_scenario(request.input, scenario);
-    std::map<std::filesystem::path, Firmware> images;
+
     Run run("run", request, std::move(scenario));
     run.facts.description = description;
 
@@ -101,14 +107,14 @@ int run_scenario(const Request& request, const Catalog& catalog) {
         const Section node(run.settings, role);
         const bool bundled = node.text("firmware").empty();
         const std::filesystem::path image =
-            bundled ? catalog.firmware("handshake.elf").string() : node.text("firmware");
+            bundled ? catalog.firmware("handshake", node).string() : node.text("firmware");
         run.platform.add(
             {.name = name,
              .address = address,
              .settings = node,
              .backend = Catalog::backend(node, bundled ? &scheme : nullptr),
              .scheme = scheme.name,
-             .firmware = images.try_emplace(image, image).first->second,
+             .firmware = run.load(image),
              .arguments = fmt::format("role={} clients={} keys={} count={} timeout_us={} ", role, clients,
                                       handshake.text("keys"), handshake.number("count"),
                                       handshake.time("timeout") / std::chrono::microseconds(1))});
@@ -127,18 +133,20 @@ int run_scenario(const Request& request, const Catalog& catalog) {
 }
 
 int exec_program(const Request& request, const Catalog& catalog) {
-    const Firmware firmware(request.input);
     Run run("exec", request, single_node_schema(catalog));
     const Section node(run.settings, "node");
     const Chip& chip = run.platform.add({.name = "node",
                                          .settings = node,
                                          .backend = Catalog::backend(node, nullptr),
                                          .scheme = node.text("scheme"),
-                                         .firmware = firmware,
+                                         .firmware = run.load(request.input),
                                          .console = stdout});
-    run.platform.run([] { std::fflush(stdout); });
-    if (std::fflush(stdout) != 0 || std::ferror(stdout))
-        throw std::runtime_error("cannot write the program's output");
+    const auto flush = [] {
+        if (std::fflush(stdout) != 0 || std::ferror(stdout))
+            throw std::runtime_error("cannot write the program's output");
+    };
+    run.platform.run(flush);
+    flush();
     const int status = run.conclude();
     // A shell keeps only the low byte, which must not turn a failure into success.
     const int guest_status = static_cast<int>(chip.cpu.exit_status().value_or(0) % 256);
@@ -146,9 +154,9 @@ int exec_program(const Request& request, const Catalog& catalog) {
 }
 
 int check_vectors(const Request& request, const Catalog& catalog) {
-    const Firmware firmware(catalog.firmware("kat.elf"));
     Run run("kat", request, single_node_schema(catalog));
     const Section node(run.settings, "node");
+    const Firmware& firmware = run.load(catalog.firmware("kat", node));
     const Scheme& scheme = catalog.scheme(node.text("scheme"));
     Chip& chip = run.platform.add({.name = "node",
                                    .settings = node,
@@ -169,8 +177,8 @@ int check_vectors(const Request& request, const Catalog& catalog) {
         fail(fmt::format("only {} of {} operations ran", answers.finished(jobs), answers.operations()));
     }
     run.facts.kat = {{"cases", answers.cases()},
-                     {"operations", answers.operations()},
-                     {"fields", answers.fields()},
+                     {"operations", answers.finished(jobs)},
+                     {"fields", answers.compared(jobs)},
                      {"mismatches", mismatches.size()}};
     return run.conclude();
 }

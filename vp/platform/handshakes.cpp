@@ -4,6 +4,11 @@
 
 namespace pqvp {
 
+void Handshakes::expect(int64_t clients, int64_t each) {
+    for (uint32_t address = 1; address <= clients; ++address) unpaired_[address] = {};
+    each_ = each;
+}
+
 void Handshakes::add(Node& node, const Outcome& outcome) {
     const auto report = [&](const std::string& message) {
         node.report(Severity::error, outcome.time, "handshake", message);
@@ -11,8 +16,14 @@ void Handshakes::add(Node& node, const Outcome& outcome) {
     const bool from_server = node.address == server_address;
     if (outcome.failure) report(fmt::format("failed: {}", *outcome.failure));
 
-    Unpaired& waiting = unpaired_[from_server ? outcome.peer : node.address];
-    (from_server ? waiting.server : waiting.client).push_back(outcome);
+    const auto found = unpaired_.find(from_server ? outcome.peer : node.address);
+    if (found == unpaired_.end())
+        return report(fmt::format("there is no client at address {}", outcome.peer));
+    Unpaired& waiting = found->second;
+    std::deque<Outcome>& own = from_server ? waiting.server : waiting.client;
+    if (waiting.paired + std::ssize(own) == each_)
+        return report("there are more outcomes than handshake.count");
+    own.push_back(outcome);
     if (waiting.client.empty() || waiting.server.empty()) return;
 
     const Outcome& client = waiting.client.front();
@@ -29,6 +40,15 @@ void Handshakes::add(Node& node, const Outcome& outcome) {
     }
     waiting.client.pop_front();
     waiting.server.pop_front();
+    ++waiting.paired;
+}
+
+void Handshakes::check_all_reported(Node& server, Time end) const {
+    const int64_t expected = std::ssize(unpaired_) * each_;
+    const int64_t paired = completed() + failed_;
+    if (paired == expected) return;
+    server.report(Severity::error, end, "marker",
+                  fmt::format("both sides wrote an outcome for only {} of {} handshakes", paired, expected));
 }
 
 int64_t Handshakes::failed() const {

@@ -12,7 +12,11 @@ class Handshakes {
 public:
     static constexpr uint32_t server_address = 0;
 
+    /// An outcome beyond these is an error, and is not kept.
+    void expect(int64_t clients, int64_t each);
     void add(Node& node, const Outcome& outcome);
+    /// Reports an error if the firmware ended without an outcome for each handshake.
+    void check_all_reported(Node& server, Time end) const;
 
     int64_t completed() const { return std::ssize(latencies_); }
     /// Those that only one side has finished are among them.
@@ -26,9 +30,11 @@ private:
     struct Unpaired {
         std::deque<Outcome> client;
         std::deque<Outcome> server;
+        int64_t paired = 0;
     };
 
     std::map<uint32_t, Unpaired> unpaired_;
+    int64_t each_ = 0;
     std::vector<Time> latencies_;
     int64_t failed_ = 0;
     uint64_t key_digest_ = 0;

@@ -41,8 +41,8 @@ KnownAnswers::KnownAnswers(const std::filesystem::path& path, const Scheme& sche
 void KnownAnswers::check_sizes(const VectorCase& source, const Catalog& catalog) const {
     for (const auto& [name, field] : source.fields) {
         if (!std::ranges::count(known_fields, name)) {
-            throw InputError(fmt::format("{}: unknown field '{}'; did you mean '{}'?", where(field.line),
-                                         name, nearest(name, known_fields)));
+            throw InputError(fmt::format("{}: unknown field '{}'{}", where(field.line), name,
+                                         suggestion(name, known_fields)));
         }
         if (field.bytes.size() == size_in(scheme_, name)) continue;
         std::string hint;
@@ -125,6 +125,12 @@ void KnownAnswers::append(uint32_t word) {
 size_t KnownAnswers::finished(std::span<const uint8_t> jobs) const {
     return std::ranges::count_if(
         statuses_, [&](const Status& status) { return word_at(jobs, status.offset) != unfinished; });
+}
+
+size_t KnownAnswers::compared(std::span<const uint8_t> jobs) const {
+    return std::ranges::count_if(answers_, [&](const Answer& answer) {
+        return word_at(jobs, statuses_[answer.status].offset) != unfinished;
+    });
 }
 
 std::vector<std::string> KnownAnswers::mismatches(std::span<const uint8_t> jobs) const {

@@ -19,10 +19,10 @@ public:
     const Bytes& jobs() const { return jobs_; }
     size_t cases() const { return cases_.size(); }
     size_t operations() const { return statuses_.size(); }
-    size_t fields() const { return answers_.size(); }
 
     /// These take the jobs as the firmware has left them.
     size_t finished(std::span<const uint8_t> jobs) const;
+    size_t compared(std::span<const uint8_t> jobs) const;
     std::vector<std::string> mismatches(std::span<const uint8_t> jobs) const;
 
 private:

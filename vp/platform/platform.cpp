@@ -16,17 +16,24 @@ Platform::Platform(const Settings& settings, Recorder& recorder) : settings(sett
     simulation.timing = global.choice<Timing>("timing");
     simulation.seed = global.number("seed");
     if (global.number("time_limit") != 0) simulation.deadline = global.time("time_limit");
-    if (settings.all().contains("link.latency")) link.emplace(Section(settings, "link"));
+    if (!settings.all().contains("link.latency")) return;
+    link.emplace(Section(settings, "link")).on_frame = [this](uint32_t address, Interval under_way) {
+        time_splits.at(address).add_frame(under_way);
+    };
+    handshakes.expect(Section(settings, "client").number("count"),
+                      Section(settings, "handshake").number("count"));
 }
 
 Chip& Platform::add(ChipPlan plan) {
     const std::string name = plan.name;
     Chip& chip = chips.emplace_back(name.c_str(), std::move(plan), simulation, link ? &*link : nullptr,
                                     Section(settings, "simulation").time("quantum"));
-    if (link)
+    if (link) {
         chip.marker->on_outcome = [this, &chip](const Outcome& outcome) {
             handshakes.add(chip.node, outcome);
         };
+        time_splits.try_emplace(chip.node.address, chip.node.ledger);
+    }
     chip.cpu.on_halt = [this] {
         if (++halted_ == chips.size()) sc_core::sc_pause();
     };
@@ -35,11 +42,24 @@ Chip& Platform::add(ChipPlan plan) {
 
 void Platform::run(const std::function<void()>& tick) {
     for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, [](int) { interrupted = 1; });
+    stay_within_the_ledger();
     ending = advance(tick);
     end = ending == Ending::time_limit ? simulation.deadline : Time::zero();
     for (const Chip& chip : chips) end = std::max({end, kernel_now(), chip.cpu.time()});
     explain_ending();
     for (Chip& chip : chips) chip.finish(end);
+    for (auto& [address, split] : time_splits) split.fold(end);
+}
+
+/// Long waits are cheap to simulate, so leakage is what fills the ledger. Stopping in time keeps the results.
+void Platform::stay_within_the_ledger() {
+    constexpr double most_joules = 8000;
+    double watts = 0;
+    for (const Chip& chip : chips) watts += 1e-9 * static_cast<double>(chip.node.ledger.drain_nanowatts());
+    if (watts * std::chrono::duration<double>(simulation.deadline).count() <= most_joules) return;
+    simulation.deadline =
+        std::chrono::duration_cast<Time>(std::chrono::duration<double>(most_joules / watts));
+    deadline_cause_ = "leakage reached the limit of 8 kJ";
 }
 
 Ending Platform::advance(const std::function<void()>& tick) {
@@ -58,13 +78,14 @@ Ending Platform::advance(const std::function<void()>& tick) {
             return interrupted ? Ending::interrupted : Ending::time_limit;
         }
         sc_core::sc_start(to_kernel(step), sc_core::SC_EXIT_ON_STARVATION);
+        for (auto& [address, split] : time_splits) split.fold(kernel_now());
         tick();
     }
     return Ending::exited;
 }
 
 void Platform::explain_ending() {
-    constexpr std::array causes{"", "deadlock, with nothing pending", "the time limit passed", "interrupted"};
+    const std::array causes{"", "deadlock, with nothing pending", deadline_cause_, "interrupted"};
     for (Chip& chip : chips) {
         if (chip.cpu.halted()) {
             // Alone, a program's status is its own business, and is passed on.
@@ -80,6 +101,7 @@ void Platform::explain_ending() {
                          fmt::format("{}: {}{}", causes.at(static_cast<size_t>(ending)),
                                      chip.cpu.whereabouts(), span.empty() ? "" : ", in span " + span));
     }
+    if (ending == Ending::exited && link) handshakes.check_all_reported(chips.back().node, end);
 }
 
 bool Platform::succeeded() const {

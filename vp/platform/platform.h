@@ -5,6 +5,7 @@
 
 #include "vp/platform/chip.h"
 #include "vp/platform/handshakes.h"
+#include "vp/platform/time_split.h"
 
 namespace pqvp {
 
@@ -25,15 +26,18 @@ public:
     Simulation simulation;
     std::optional<Link> link;
     std::deque<Chip> chips;
+    std::map<uint32_t, TimeSplitter> time_splits;  ///< By link address.
     Handshakes handshakes;
     Ending ending = Ending::exited;
     Time end{};
 
 private:
+    void stay_within_the_ledger();
     Ending advance(const std::function<void()>& tick);
     void explain_ending();
 
     size_t halted_ = 0;
+    const char* deadline_cause_ = "the time limit passed";
 };
 
 }  // namespace pqvp

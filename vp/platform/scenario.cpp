@@ -30,6 +30,7 @@ public:
         for (const auto& [key, node] : file) {
             if (lower_case(key.str()) == "format") check_format(node);
         }
+        if (file.empty()) throw InputError(path_.string() + ": it is empty");
         read_table(file, "");
         return description_;
     }

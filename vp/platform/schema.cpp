@@ -34,7 +34,9 @@ void declare_node(Settings& settings, const std::string& name, std::vector<Param
         {Parameter::free_text("backend", "software", "`software`, or accelerators joined with +."),
          Parameter::choice("driver.wait", {"interrupt", "poll"},
                            "How firmware waits for accelerators and DMA."),
-         Parameter::flag("driver.dma", true, "Whether firmware moves data by DMA, or with the core.")});
+         Parameter::flag("driver.dma", true, "Whether firmware moves data by DMA, or with the core."),
+         Parameter::flag("driver.windows", true,
+                         "If false, firmware reaches an accelerator's memory by its published registers.")});
     settings.declare("", {name, std::move(parameters)});
     for (const Specification& part : Chip::specifications()) settings.declare(name + ".", part);
 }

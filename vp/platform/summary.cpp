@@ -4,8 +4,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include "vp/platform/time_split.h"
-
 namespace pqvp {
 namespace {
 
@@ -141,8 +139,7 @@ std::string summarise(const Platform& platform, const RunFacts& facts) {
         }
         Json node = describe_node(chip);
         if (platform.link) {
-            const TimeSplit split =
-                split_handshake_time(chip.node.ledger.phases(), platform.link->traffic(chip.node.address));
+            const TimeSplit split = platform.time_splits.at(chip.node.address).result();
             node["handshakes"] = describe_split(split);
             add(summary["handshakes"]["energy_fj"], split.energy);
         }

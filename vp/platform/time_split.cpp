@@ -5,8 +5,7 @@
 namespace pqvp {
 namespace {
 
-std::vector<Interval> merged(std::span<const Interval> intervals) {
-    std::vector<Interval> sorted(intervals.begin(), intervals.end());
+std::vector<Interval> merged(std::vector<Interval> sorted) {
     std::ranges::sort(sorted, {}, &Interval::start);
     std::vector<Interval> apart;
     for (const Interval& next : sorted) {
@@ -16,6 +15,7 @@ std::vector<Interval> merged(std::span<const Interval> intervals) {
     return apart;
 }
 
+/// Of `wait` with the intervals, which are in order and apart.
 Time overlap(const Interval& wait, const std::vector<Interval>& busy) {
     Time total{};
     for (auto next = std::ranges::upper_bound(busy, wait.start, {}, &Interval::end);
@@ -25,21 +25,42 @@ Time overlap(const Interval& wait, const std::vector<Interval>& busy) {
     return total;
 }
 
+void forget_before(Time time, std::vector<Interval>& intervals) {
+    std::erase_if(intervals, [&](const Interval& interval) { return interval.end <= time; });
+    for (Interval& interval : intervals) interval.start = std::max(interval.start, time);
+}
+
 }  // namespace
 
-TimeSplit split_handshake_time(const std::vector<Phase>& phases, std::span<const Interval> traffic) {
-    const std::vector<Interval> busy = merged(traffic);
-    TimeSplit split;
-    for (const Phase& phase : phases) {
-        if (phases[phase.top].name != "handshake" && phases[phase.top].name != "idle") continue;
+TimeSplitter::TimeSplitter(Ledger& ledger) : ledger_(ledger) {
+    ledger.on_change = [this](const Phase& phase, Time now) {
+        if (!waits_.empty()) waits_.back().end = std::min(waits_.back().end, now);
+        if (phase.work == Work::wait && counts(phase)) waits_.push_back({now, end_of_time});
+    };
+}
+
+bool TimeSplitter::counts(const Phase& phase) const {
+    const std::string& top = ledger_.phases()[phase.top].name;
+    return top == "handshake" || top == "idle";
+}
+
+void TimeSplitter::fold(Time until) {
+    frames_ = merged(std::move(frames_));
+    for (const Interval& wait : waits_) {
+        if (wait.start < until) link_ += overlap({wait.start, std::min(wait.end, until)}, frames_);
+    }
+    forget_before(until, waits_);
+    forget_before(until, frames_);
+}
+
+TimeSplit TimeSplitter::result() const {
+    TimeSplit split{.waiting = -link_, .link = link_};
+    for (const Phase& phase : ledger_.phases()) {
+        if (!counts(phase)) continue;
         split.energy += phase.energy;
-        if (phase.work == Work::compute) split.compute += phase.time;
-        if (phase.work == Work::move) split.data_movement += phase.time;
-        for (const Interval& wait : phase.waits) {
-            const Time on_link = overlap(wait, busy);
-            split.link += on_link;
-            split.waiting += wait.end - wait.start - on_link;
-        }
+        (phase.work == Work::compute ? split.compute
+         : phase.work == Work::move  ? split.data_movement
+                                     : split.waiting) += phase.time;
     }
     return split;
 }

@@ -1,7 +1,7 @@
 // Divides a node's share of the handshakes into computing, moving data, waiting and the link.
 #pragma once
 
-#include <span>
+#include <vector>
 
 #include "vp/trace/ledger.h"
 
@@ -16,6 +16,25 @@ struct TimeSplit {
 };
 
 /// Counts what lies under the top-level spans `handshake` and `idle`, and so neither boot nor provisioning.
-TimeSplit split_handshake_time(const std::vector<Phase>& phases, std::span<const Interval> traffic);
+class TimeSplitter {
+public:
+    explicit TimeSplitter(Ledger& ledger);
+    TimeSplitter(const TimeSplitter&) = delete;
+
+    /// A frame to or from the node is under way.
+    void add_frame(Interval time) { frames_.push_back(time); }
+    /// Adds up, and forgets, what lies before a time that every node has reached.
+    void fold(Time until);
+    /// After folding to the end of the run.
+    TimeSplit result() const;
+
+private:
+    bool counts(const Phase& phase) const;
+
+    const Ledger& ledger_;
+    std::vector<Interval> waits_;  ///< One that is still open ends at end_of_time.
+    std::vector<Interval> frames_;
+    Time link_{};
+};
 
 }  // namespace pqvp

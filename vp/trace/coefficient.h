@@ -1,4 +1,4 @@
-// One timing, energy or area figure, with where it comes from.
+// One timing or energy figure, with where it comes from.
 #pragma once
 
 #include <array>
@@ -17,7 +17,7 @@ inline std::string_view name_of(Provenance provenance) {
 }
 
 struct Coefficient {
-    std::string name;
+    std::string name;   ///< The key that sets it.
     int64_t value = 0;  ///< In `unit`, as are the bounds of the plausible range.
     int64_t low = 0;
     int64_t high = 0;

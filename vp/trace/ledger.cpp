@@ -48,18 +48,26 @@ bool Ledger::begin_span(const std::string& name, Work work, Time now) {
     settle(now);
     ++phases_[phase].spans;
     open_.push_back({.id = recorder_.next_span_id(), .phase = phase, .start = now});
+    if (on_change) on_change(phases_[phase], now);
     return true;
 }
 
 bool Ledger::end_span(Time now) {
     if (depth() == 0) return false;
     pop(now);
+    if (on_change) on_change(phases_[open_.back().phase], now);
     return true;
 }
 
 void Ledger::close(Time now) {
     while (!open_.empty()) pop(now);
     for (const Meter& meter : meters_) recorder_.meter(node_, meter);
+}
+
+int64_t Ledger::drain_nanowatts() const {
+    int64_t sum = 0;
+    for (const Meter* drain : drains_) sum += drain->coefficient.value;
+    return sum;
 }
 
 std::string Ledger::path() const {
@@ -94,7 +102,7 @@ void Ledger::settle(Time now) {
         ++reading;
     }
     phase.time += now - settled_at_;
-    if (phase.work == Work::wait) phase.waits.push_back({settled_at_, now});
+
     settled_at_ = now;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
@@ -28,7 +29,7 @@ struct Phase {
     int64_t spans = 0;
     Time time{};
     Energy energy;
-    std::vector<Interval> waits;  ///< For Work::wait, when `time` was spent.
+
     std::map<std::pair<std::string, Work>, size_t> children;
 };
 
@@ -61,8 +62,12 @@ public:
     std::optional<Time> start_of(std::string_view name) const;
 
     const std::deque<Meter>& meters() const { return meters_; }
+    int64_t drain_nanowatts() const;
     /// Parents come before their children.
     const std::vector<Phase>& phases() const { return phases_; }
+
+    /// Told which phase is innermost from each time on.
+    std::function<void(const Phase&, Time)> on_change;
 
 private:
     struct OpenSpan {

@@ -83,7 +83,7 @@ TEST_P(Execution, StopByEndsTheRunAfterTheCurrentInstruction) {
 
 TEST_P(Execution, AMisalignedAccessIsSplitAtTheWordBoundary) {
     rig.on_device = [](const Access& access) {
-        return Response{.value = access.bytes == 1 ? 0xffffff11 : 0x443322, .stall_cycles = 10};
+        return Response{.stall_cycles = 10, .value = access.bytes == 1 ? 0xffffff11 : 0x443322};
     };
     hart.set_reg(a1, 0xddccbbaa);
     run({lui(s0, device), lw(a0, s0, 3), sw(a1, s0, 1), lui(s1, data), sw(a1, s1, 3), lh(a2, s1, 3)});

@@ -79,7 +79,7 @@ TEST_P(Traps, BitManipulationIsIllegalUnlessConfigured) {
 }
 
 TEST_P(Traps, ATrappingInstructionCostsOnlyTheEntryAndItsStalls) {
-    rig.on_device = [](const Access&) { return Response{.value = 1, .stall_cycles = 20, .fault = true}; };
+    rig.on_device = [](const Access&) { return Response{.stall_cycles = 20, .value = 1, .fault = true}; };
     trap_of(rig, {lui(s0, device), lw(a0, s0)});
     EXPECT_EQ(hart.reg(a0), 0);
     EXPECT_EQ(hart.activity(), (Activity{11, 11 + 20 + ibex.trap, 22, 0}));

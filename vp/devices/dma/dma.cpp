@@ -28,11 +28,12 @@ Dma::Dma(const DeviceContext& context, const Bus& bus)
 
 void Dma::command(uint32_t value) {
     if (control.start.of(value)) {
-        copy_ = {registers.get(source), registers.get(destination), registers.get(length), transaction()};
+        // The cycle before the copy's start carries the data of the write that asks for it.
+        copy_ = {registers.get(source), registers.get(destination), registers.get(length), transaction(),
+                 now() + clock_.period()};
         registers.set(status, status.busy.mask);
         aborting_ = false;
-        // The cycle in between carries the data of the write that starts the copy.
-        alarm_.start(now() + clock_.period());
+        alarm_.start(copy_.start);
     }
     aborting_ |= control.abort.of(value) != 0;
 }
@@ -41,21 +42,24 @@ void Dma::run() {
     std::vector<uint8_t> buffer(longest_.bytes);
     for (;;) {
         alarm_.wait();
-        const Time start = kernel_now();
-        uint32_t moved = 0;
-        while (moved < copy_.length) {
-            const uint32_t from = copy_.source + moved;
-            const uint32_t to = copy_.destination + moved;
+        while (copy_.moved < copy_.length) {
+            const uint32_t from = copy_.source + copy_.moved;
+            const uint32_t to = copy_.destination + copy_.moved;
             const uint32_t room = longest_.bytes - std::max(from % longest_.width, to % longest_.width);
-            const std::span data(buffer.data(), std::min(room, copy_.length - moved));
+            const std::span data(buffer.data(), std::min(room, copy_.length - copy_.moved));
             if (!burst(tlm::TLM_READ_COMMAND, from, data) || !burst(tlm::TLM_WRITE_COMMAND, to, data)) break;
-            moved += data.size();
+            copy_.moved += data.size();
         }
-        record("copy", clock_.cycles_to_cover(kernel_now() - start), {start, kernel_now()},
-               byte_.charge(moved), copy_.cause);
+        charge_until(kernel_now());
         registers.set(status.busy, 0);
         signal(interrupt_status.done);
     }
+}
+
+void Dma::charge_until(Time end) {
+    if (!registers.get(status.busy) || end < copy_.start) return;
+    record("copy", clock_.cycles_to_cover(end - copy_.start), {copy_.start, end}, byte_.charge(copy_.moved),
+           copy_.cause);
 }
 
 bool Dma::burst(tlm::tlm_command command, uint32_t address, std::span<uint8_t> data) {

@@ -13,6 +13,7 @@ public:
     Dma(const DeviceContext& context, const Bus& bus);
 
     InitiatorPort* initiator() override { return &master_; }
+    void charge_until(Time end) override;
 
 private:
     struct Copy {
@@ -20,6 +21,8 @@ private:
         uint32_t destination = 0;
         uint32_t length = 0;
         int64_t cause = 0;
+        Time start{};
+        uint32_t moved = 0;
     };
 
     void command(uint32_t value);

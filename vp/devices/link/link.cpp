@@ -52,8 +52,7 @@ Time Link::send(Frame frame, uint32_t receiver, Time now) {
     const Time start = std::max(now, from.free_at);
     from.free_at = start + serialisation(size);
     const Interval under_way{start, from.free_at + latency_};
-    from.traffic.push_back(under_way);
-    to.traffic.push_back(under_way);
+    for (const uint32_t address : {frame.sender, receiver}) on_frame(address, under_way);
     ++from.frames_sent;
     ++frames_;
     bytes_ += static_cast<int64_t>(size);

@@ -33,12 +33,13 @@ public:
     uint32_t mtu() const { return mtu_; }
     /// No node can affect another sooner than this.
     Time look_ahead() const { return latency_ + serialisation(1); }
-    /// When frames to or from a node were under way, in no order.
-    const std::vector<Interval>& traffic(uint32_t address) const { return ports_.at(address).traffic; }
     int64_t frames() const { return frames_; }
     int64_t bytes() const { return bytes_; }
     /// Throws InputError if the scenario asked for tampering that never happened.
     void check_tampered() const;
+
+    /// Told of each frame twice: with its sender's address, and with its receiver's.
+    std::function<void(uint32_t address, Interval under_way)> on_frame;
 
 private:
     struct Port {
@@ -48,7 +49,6 @@ private:
         Meter& receive_byte;
         Time free_at{};
         int64_t frames_sent = 0;
-        std::vector<Interval> traffic;
     };
 
     int64_t wire_bytes(size_t payload) const { return static_cast<int64_t>(payload) + overhead_; }

@@ -1,5 +1,8 @@
 import sys
 
-from pqvp.cli import main
+try:
+    from pqvp.cli import main
 
-sys.exit(main())
+    sys.exit(main())
+except KeyboardInterrupt:
+    sys.exit(130)

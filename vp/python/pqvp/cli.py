@@ -20,8 +20,20 @@ class Parser(argparse.ArgumentParser):
         raise InputError(f"{message}; see '{self.prog} --help'")
 
 
+class Version(argparse.Action):
+    def __call__(self, *_: object, **__: object) -> NoReturn:
+        simulator.become(["--version"])
+
+
+def folder_name(text: str) -> Path:
+    if not text:
+        raise argparse.ArgumentTypeError("the name is empty")
+    return Path(text)
+
+
 def make_parser() -> Parser:
     parser = Parser(prog="pqvp", description="A virtual platform for post-quantum cryptography hardware.")
+    parser.add_argument("--version", action=Version, nargs=0, help="show the version and exit")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
     def simulating(name: str, subject: str, about: str, out: str) -> Parser:
@@ -35,19 +47,26 @@ def make_parser() -> Parser:
         command.add_argument(
             "--trace", metavar="summary|operations|transactions", help="how much trace.db holds"
         )
-        command.add_argument("--out", type=Path, metavar="DIR", help=f"where results go (default: {out})")
+        command.add_argument(
+            "--out", type=folder_name, metavar="DIR", help=f"where results go (default: {out})"
+        )
         command.add_argument("--report", action="store_true", help="also write report.html")
         command.set_defaults(handler=simulate)
         return command
 
-    simulating("run", "SCENARIO", "run a scenario, given by path or bundled name", "pqvp-results/SCENARIO")
+    simulating(
+        "run",
+        "SCENARIO",
+        "simulate the handshakes of a scenario file or a bundled scenario",
+        "pqvp-results/SCENARIO",
+    )
     simulating("exec", "FIRMWARE.elf", "run a program on one node, and exit with its status", "nowhere")
     kat = simulating("kat", "FILE.rsp", "run known-answer vectors through the firmware", "nowhere")
     kat.add_argument("--scheme", required=True)
     kat.add_argument("--backend", help="default: software")
 
     for name, about, handler in (
-        ("validate", "set each published figure beside the simulated one", validate),
+        ("validate", "compare the models with their papers", validate),
         ("list", "show scenarios, schemes, backends and parameters", list_everything),
     ):
         command = commands.add_parser(name, help=about, description=about)
@@ -61,16 +80,15 @@ def make_parser() -> Parser:
 
 
 def simulator_arguments(options: argparse.Namespace, source: Path, files: dict[str, Path]) -> list[str]:
-    given = [(name, getattr(options, name, None)) for name in PASSED_ON] + [
-        ("set", pair) for pair in options.set
-    ]
-    words = [
-        word
-        for name, value in [*given, *files.items()]
-        if value is not None
-        for word in (f"--{name}", str(value))
-    ]
-    return [options.command, *words, "--", str(source)]
+    words = [options.command]
+    if options.report and options.command != "run":  # A report without operations has no power plot.
+        words += ["--set", "simulation.trace=operations"]
+    for pair in options.set:
+        words += ["--set", pair]
+    for name, value in (vars(options) | files).items():
+        if value is not None and name in (*PASSED_ON, *files):
+            words += [f"--{name}", str(value)]
+    return [*words, "--", str(source)]
 
 
 def present(command: str, folder: Path) -> None:
@@ -97,19 +115,17 @@ def simulate(options: argparse.Namespace) -> int:
 
 
 def simulate_into(out: OutFolder, options: argparse.Namespace, source: Path) -> int:
-    names = {"summary": SUMMARY, "database": TRACE} | (
-        {"resolved": RESOLVED} if options.command == "run" else {}
-    )
+    names = {"summary": SUMMARY, "database": TRACE}
+    if options.command == "run":
+        names["resolved"] = RESOLVED
     out.check([*names.values(), *([REPORT] if options.report else [])])
     with out.staging() as scratch:
-        status = simulator.run(
-            simulator_arguments(options, source, {key: scratch / name for key, name in names.items()})
-        )
-        if not (scratch / SUMMARY).exists():
+        files = {option: scratch / name for option, name in names.items()}
+        status = simulator.run(simulator_arguments(options, source, files))
+        if not files["summary"].exists():
             return status
-        if (out.path / SUMMARY).exists() and json.loads((scratch / SUMMARY).read_bytes())[
-            "status"
-        ] == "interrupted":
+        interrupted = json.loads(files["summary"].read_bytes())["status"] == "interrupted"
+        if interrupted and (out.path / SUMMARY).exists():
             out = OutFolder(out.path / "interrupted")
             out.path.mkdir(exist_ok=True)
         out.publish(scratch)
@@ -166,6 +182,4 @@ def main() -> int:
     except OSError as error:
         print(f"pqvp: {error.filename or 'cannot write'}: {error.strerror}", file=sys.stderr)
         return 2
-    except KeyboardInterrupt:
-        return 130
     return status

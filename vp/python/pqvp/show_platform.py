@@ -36,15 +36,16 @@ def show_listing(listing: Json, scenarios: dict[str, Path]) -> None:
         rows.add_row(backend["name"], backend["about"])
     show(rows)
 
-    settings = table("Parameter", "Default", "Values", "")
-    costs = table("Cost", "Default", "Plausible", "Provenance", "")
+    settings = table("Parameter = default", "Meaning, and [values]")
+    costs = table("Cost = default", "Meaning, and [provenance, plausible range]")
     for key, parameter in merged_parameters(listing["parameters"]).items():
         if cost := parameter.get("cost"):
-            plausible = " to ".join(dict.fromkeys(cost["range"]))
-            costs.add_row(key, parameter["default"], plausible, cost["provenance"], parameter["about"])
+            values = f"{cost['provenance']}, {' to '.join(dict.fromkeys(cost['range']))}"
         else:
             values = ", ".join(parameter.get("choices", [])) or " to ".join(parameter.get("limits", []))
-            settings.add_row(key, parameter["default"], values, parameter["about"])
+        about = f"{parameter['about']} [{values}]" if values else parameter["about"]
+        (costs if cost else settings).add_row(f"{key} = {parameter['default']}", about)
+    settings.columns[0].no_wrap = costs.columns[0].no_wrap = True
     show(settings)
     show(costs)
     console.print(
@@ -54,6 +55,17 @@ def show_listing(listing: Json, scenarios: dict[str, Path]) -> None:
 
 def number(value: float) -> str:
     return f"{value:,.2f}".rstrip("0").rstrip(".")
+
+
+def difference(figure: Json) -> str:
+    published, simulated = figure["published"], figure["simulated"]
+    if simulated == published:
+        return "0"
+    return (
+        f"{simulated - published:+.1f} points"
+        if figure["unit"] == "%"
+        else f"{simulated / published - 1:+.2%}"
+    )
 
 
 def show_validation(figures: list[Json]) -> None:
@@ -66,9 +78,13 @@ def show_validation(figures: list[Json]) -> None:
             "Figure", "published", "simulated", "difference", "unit", "basis", "status", numbers=range(1, 4)
         )
         for figure in group:
-            published, simulated = figure["published"], figure["simulated"]
-            difference = "0" if simulated == published else f"{simulated / published - 1:+.2%}"
-            cells = (number(published), number(simulated), difference, figure["unit"], figure["basis"])
+            cells = (
+                number(figure["published"]),
+                number(figure["simulated"]),
+                difference(figure),
+                figure["unit"],
+                figure["basis"],
+            )
             rows.add_row(
                 figure["figure"], *cells, figure["status"], style="yellow" if "reason" in figure else None
             )

@@ -1,5 +1,6 @@
 """Prints where a run's time and energy went."""
 
+import itertools
 from collections import Counter
 
 from rich.table import Table
@@ -19,11 +20,14 @@ def print_status(summary: Json, detail: str) -> None:
 
 
 def split_table(nodes: Json) -> Table:
-    result = table("In handshakes", *wording.SPLIT.values(), "energy", numbers=range(1, 6))
-    for name, node in nodes.items():
-        split = node["handshakes"]["time_ps"]
-        cells = [f"{time(split[key])} {share(split[key], sum(split.values())):>4}" for key in wording.SPLIT]
-        result.add_row(name, *cells, energy(node["handshakes"]["energy_fj"]))
+    headings = [heading for name in nodes for heading in (name, "")]
+    result = table("In handshakes", *headings, numbers=range(1, len(headings) + 1))
+    splits = [node["handshakes"]["time_ps"] for node in nodes.values()]
+    for key, label in wording.SPLIT.items():
+        pairs = [(time(split[key]), share(split[key], sum(split.values()))) for split in splits]
+        result.add_row(label, *itertools.chain(*pairs))
+    pairs = [(energy(node["handshakes"]["energy_fj"]), "") for node in nodes.values()]
+    result.add_row("energy", *itertools.chain(*pairs))
     return result
 
 
@@ -79,11 +83,9 @@ def show_run(summary: Json) -> None:
 
 
 def show_kat(summary: Json) -> None:
-    kat, node = summary["kat"], summary["nodes"]["node"]
+    node = summary["nodes"]["node"]
     print_status(summary, f"{summary['scenario']['node.scheme']} on {node['backend']}")
-    console.print(
-        f"{counted(kat['cases'], 'case')}, {counted(kat['fields'], 'answer')}, {kat['mismatches']:,} wrong"
-    )
+    console.print(wording.kat_result(summary))
     result = table("Operation", "count", "mean time", "mean energy", numbers=range(1, 4))
     for phase in node["phases"]:
         count = phase["count"]

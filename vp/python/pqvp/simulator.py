@@ -33,8 +33,9 @@ def find_scenario(name: str) -> Path:
         return known
     if path.is_dir():
         raise InputError(f"{name} is a folder, not a scenario")
-    nearest = difflib.get_close_matches(path.stem, bundled, n=1, cutoff=0)[0]
-    raise InputError(f"{name} is neither a file nor a bundled scenario; did you mean '{nearest}'?")
+    close = difflib.get_close_matches(path.stem, bundled, n=1)
+    hint = f"did you mean '{close[0]}'?" if close else f"those are {', '.join(bundled)}"
+    raise InputError(f"{name} is neither a file nor a bundled scenario; {hint}")
 
 
 def become(arguments: list[str]) -> NoReturn:

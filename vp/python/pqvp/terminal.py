@@ -1,13 +1,18 @@
 """Tables for the terminal, in which no text is ever taken for markup."""
 
+import io
+import os
 import sys
 
 from rich import box
 from rich.console import Console
 from rich.table import Table
 
+if isinstance(sys.stdout, io.TextIOWrapper):
+    sys.stdout.reconfigure(errors="replace")
+
 # A pipe has no width, and wrapped lines would only hinder grep.
-console = Console(markup=False, highlight=False, emoji=False, width=None if sys.stdout.isatty() else 400)
+console = Console(markup=False, highlight=False, emoji=False, width=None if os.isatty(1) else 400)
 
 
 def table(*headings: str, numbers: range = range(0)) -> Table:

@@ -1,5 +1,6 @@
 """How the terminal and the report put quantities and caveats."""
 
+import re
 from collections import Counter
 
 from pqvp.results import Json
@@ -53,6 +54,16 @@ def shown_nodes(summary: Json) -> list[str]:
     return names if len(names) <= 2 else [names[0], names[-1]]
 
 
+def kat_result(summary: Json) -> str:
+    kat = summary["kat"]
+    return f"{counted(kat['cases'], 'case')}, {counted(kat['fields'], 'answer')}, {kat['mismatches']:,} wrong"
+
+
+def cost_key(key: str) -> str:
+    """The same for every node, as `pqvp list` shows it."""
+    return re.sub(r"^(client|server|node)\.", "NODE.", key)
+
+
 def headline(summary: Json) -> list[tuple[str, str]]:
     """The main figures, each with its label."""
     handshakes = summary["handshakes"]
@@ -66,37 +77,45 @@ def headline(summary: Json) -> list[tuple[str, str]]:
         figures.append(("Energy per handshake", energy(handshakes["energy_fj"] / completed)))
     if summary["command"] == "run":
         figures.append(("Handshakes", f"{completed:,} completed, {handshakes['failed']:,} failed"))
+    elif summary["command"] == "kat":
+        figures.append((f"Vectors of {summary['scenario']['node.scheme']}", kat_result(summary)))
+    else:
+        node = summary["nodes"]["node"]
+        figures.append(("Exit status", "none" if node["exit_status"] is None else str(node["exit_status"])))
+        figures.append(("Instructions; cycles", f"{node['instructions']:,}; {node['cycles']:,}"))
     figures.append(("Whole run", f"{time(summary['time_ps'])}, {energy(summary['energy_fj'])}"))
     return figures
 
 
-def caveats(summary: Json) -> list[str]:
-    """What a reader must know before acting on the figures."""
-    total = summary["energy_fj"]
-
-    def shares(amounts: Counter[str]) -> str:
-        return ", ".join(f"{share(part, total)} {name}" for name, part in amounts.most_common() if part)
+def energy_caveats(summary: Json) -> list[str]:
+    def shares(amounts: Counter[str], most: int | None = None) -> str:
+        total = summary["energy_fj"]
+        return ", ".join(f"{share(part, total)} {name}" for name, part in amounts.most_common(most) if part)
 
     technologies: Counter[str] = Counter()
-    coefficients: Counter[str] = Counter()
-    extensions: dict[str, list[str]] = {}
+    costs: Counter[str] = Counter()
     for node in summary["nodes"].values():
-        for name, component in node["components"].items():
+        for component in node["components"].values():
             technologies.update(component["technologies"])
-            part = name.rstrip("0123456789")
-            coefficients.update(
-                {f"{part}.costs.{key}": amount for key, amount in component["coefficients"].items()}
-            )
+            costs.update({cost_key(key): amount for key, amount in component["coefficients"].items()})
+    return [
+        f"Energy by provenance: {shares(Counter(summary['provenance_fj']))}.",
+        f"Energy by technology: {shares(technologies)}. Nothing is scaled from one to another.",
+        f"Largest costs: {shares(costs, 3)}.",
+    ]
+
+
+def caveats(summary: Json) -> list[str]:
+    """What a reader must know before acting on the figures."""
+    notes = energy_caveats(summary)
+    for name in shown_nodes(summary):
+        node = summary["nodes"][name]
         for model, used in node["extensions"].items():
-            extensions[model] = list(dict.fromkeys(extensions.get(model, []) + used))
-    largest = shares(Counter(dict(coefficients.most_common(1))))
-    notes = [
-        f"Energy by provenance: {shares(Counter(summary['provenance_fj']))}. Largest single cost: {largest}."
-    ]
-    notes.append(f"Energy by technology: {shares(technologies)}. Nothing is scaled from one to another.")
-    notes += [
-        f"Extensions to the published {model}: {'; '.join(used)}."
-        for model, used in extensions.items()
-        if used
-    ]
-    return notes
+            if used:
+                notes.append(f"Extensions to the published {model}: {'; '.join(used)}.")
+            instances = [
+                part for key, part in node["components"].items() if re.fullmatch(rf"{model}\d*", key)
+            ]
+            if idle := sum(not part["kinds"].get("operation") for part in instances):
+                notes.append(f"On {name}, {idle} of {len(instances)} {model} did no work, and only leaked.")
+    return list(dict.fromkeys(notes))

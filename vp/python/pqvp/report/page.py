@@ -15,24 +15,26 @@ from pqvp.report.window import Window
 from pqvp.results import Json, load_summary, open_trace
 
 COEFFICIENTS = """
-    SELECT component, coefficient, value, low, high, unit, provenance, technology, source,
+    SELECT cost_key(coefficient) AS key, value, low, high, unit, provenance, technology, source,
            sum(energy_fj) AS energy_fj
-    FROM meters GROUP BY component, coefficient, value HAVING sum(energy_fj) > 0 ORDER BY energy_fj DESC"""
+    FROM meters GROUP BY key, value, provenance HAVING sum(energy_fj) > 0 ORDER BY energy_fj DESC"""
 
 
 def fill(summary: Json, trace: sqlite3.Connection) -> str:
+    trace.create_function("cost_key", 1, wording.cost_key)
     names = wording.shown_nodes(summary)
     nodes = {name: summary["nodes"][name] for name in names}
-    window = Window.choose(trace, names[0], summary["time_ps"])
+    window = Window.choose(trace, summary)
     by_energy = "SELECT * FROM functions WHERE node = ? ORDER BY energy_fj DESC, name"
     functions = {name: trace.execute(by_energy, (name,)).fetchall() for name in names}
 
     style.apply()
     plots = {
-        "timeline": timeline.plot_timeline(window, names),
         "components": bars.plot_components(nodes),
         "functions": bars.plot_functions(functions),
     }
+    if summary["trace"] != "summary" or any(node["phases"] for node in nodes.values()):
+        plots["timeline"] = timeline.plot_timeline(window, names)
     if summary["trace"] != "summary":
         plots["power"] = timeline.plot_power(window, names)
 

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from pqvp.results import Json
+
 Array = NDArray[np.float64]
 
 # Each gives start, end and energy for one node, in the order in which the power plot stacks them.
@@ -26,11 +28,12 @@ class Window:
     end: int
 
     @staticmethod
-    def choose(trace: sqlite3.Connection, first_node: str, run_end: int) -> "Window":
+    def choose(trace: sqlite3.Connection, summary: Json) -> "Window":
         query = "SELECT start_ps, end_ps FROM spans WHERE node = ? AND name = 'handshake' ORDER BY id LIMIT 1"
-        if first := trace.execute(query, (first_node,)).fetchone():
+        first = trace.execute(query, (next(iter(summary["nodes"])),)).fetchone()
+        if first and summary["status"] == "ok":
             return Window(trace, "the first handshake", first[0], max(first[1], first[0] + 1))
-        return Window(trace, "the whole run", 0, max(run_end, 1))
+        return Window(trace, "the whole run", 0, max(summary["time_ps"], 1))
 
     def rows(self, query: str, limit: int = -1, **parameters: object) -> list[sqlite3.Row]:
         """Those rows of a query with start_ps and end_ps that overlap the window."""
