@@ -62,7 +62,7 @@ Specification Cpu::specification() {
             {Clock::parameter("100 MHz"), engine,
              Parameter::flag("dmi", true, "Reach RAM by DMI. Changes only the simulator's speed."),
              Parameter::flag("bit_manipulation", false,
-                             "Add Zbb and Zbkb, and run bundled firmware compiled for them."),
+                             "Add Zbb and Zbkb. Bundled firmware uses them, but is not tuned for them."),
              Parameter::choice("misaligned", {"split", "trap"}, "What a misaligned load or store does.")},
             {costs_toml}};
 }
