@@ -5,6 +5,7 @@ import tomllib
 
 import pytest
 
+from programs import build_c
 from support import ROOT, pqvp, settings
 
 SCENARIOS = ["saber-coprocessor", "saber-software", "saber-mixed"]
@@ -123,6 +124,34 @@ def test_no_result_depends_on_the_quantum(simulate, changes, timing):
         "SELECT node, start_ps, end_ps, initiator, address, energy_fj FROM transactions ORDER BY 1, 2, 4"
     )
     assert runs[0].rows(traffic) == runs[1].rows(traffic) == runs[2].rows(traffic)
+
+
+@pytest.mark.parametrize("timing", TIMINGS)
+@pytest.mark.parametrize("server_waits", ["", '__asm__ volatile("wfi")'], ids=["spinning", "asleep"])
+def test_a_frame_reaches_a_busy_core_on_time_at_any_quantum(simulate, tmp_path, timing, server_waits):
+    source = f"""int main(void) {{
+        const uint32_t client = REG(NIC);
+        REG(NIC + 0x1C) = 1, REG(PLIC + 4 * 2) = 1, REG(PLIC + 0x2000) = 1 << 2, CSR_WRITE(mie, 0x800);
+        for (int round = 0; round < 4; ++round) {{
+            const uint32_t sent = CSR_READ(mcycle);
+            if (client) REG(NIC + 8) = 12;
+            while (!(CSR_READ(mip) & 0x800)) if (!client) {server_waits};
+            if (client) print(CSR_READ(mcycle) - sent);
+            const uint32_t source = REG(PLIC + 0x200004);
+            REG(NIC + 0x10) = 1, REG(PLIC + 0x200004) = source;
+            if (!client) REG(NIC + 8) = 1 << 16 | 12;
+        }}
+        return 0;
+    }}"""
+    elf = build_c(source, tmp_path)
+    consoles = set()
+    for quantum in ("10 ns", "10 ms"):
+        changes = {"client.firmware": elf, "server.firmware": elf, "simulation.quantum": quantum}
+        run = simulate("run", "saber-software", "--timing", timing, *settings(changes), check=False)
+        consoles.add(run.summary["nodes"]["client"]["console"])
+    (console,) = consoles
+    # Each way takes 50 us, and 4 us for 50 bytes on the wire.
+    assert [int(line, 16) for line in console.split()] == pytest.approx([10_800] * 4, abs=100)
 
 
 @pytest.mark.parametrize("scenario", SCENARIOS)
