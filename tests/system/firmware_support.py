@@ -2,14 +2,10 @@
 
 from collections import defaultdict
 
-from support import FIRMWARE, pqvp
+from support import FIRMWARE, options, pqvp
 
 SCHEMES = ["lightsaber", "saber", "firesaber"]
 BACKENDS = ["software", "saber"]
-
-
-def options(settings):
-    return [word for setting in settings for word in ("--set", setting)]
 
 
 def execute(program, *settings, timing="lt", check=True):

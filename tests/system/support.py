@@ -18,17 +18,21 @@ def command(*args):
     return [str(ROOT / "pqvp"), *map(str, args)]
 
 
-def pqvp(*args, check=True, **options):
+def pqvp(*args, check=True, **keywords):
     process = subprocess.run(
-        command(*args), capture_output=True, text=True, timeout=120, check=False, **options
+        command(*args), capture_output=True, text=True, timeout=120, check=False, **keywords
     )
     if check:
         assert process.returncode == 0, process.stdout + process.stderr
     return process
 
 
+def options(pairs):
+    return [word for pair in pairs for word in ("--set", pair)]
+
+
 def settings(values):
-    return [word for key, value in values.items() for word in ("--set", f"{key}={value}")]
+    return options(f"{key}={value}" for key, value in values.items())
 
 
 class Results:

@@ -2,8 +2,7 @@
 
 import pytest
 
-from firmware_support import options
-from support import FIRMWARE, Results, pqvp
+from support import FIRMWARE, Results, options, pqvp
 
 
 def run(out, *settings, check=True):

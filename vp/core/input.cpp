@@ -7,6 +7,7 @@
 #include <cstring>
 #include <memory>
 #include <numeric>
+#include <sstream>
 #include <utility>
 #include <vector>
 
@@ -57,6 +58,13 @@ std::string suggestion(std::string_view word, std::span<const std::string> names
     const bool close =
         word.size() <= 2 * name.size() && edit_distance(word, name) <= std::min<size_t>(2, name.size() / 2);
     return close ? fmt::format("; did you mean '{}'?", name) : "";
+}
+
+std::vector<std::string> split_at_plus(const std::string& text) {
+    std::vector<std::string> parts;
+    std::istringstream stream(text + "+");
+    for (std::string part; std::getline(stream, part, '+');) parts.push_back(part);
+    return parts;
 }
 
 std::string_view trim(std::string_view text) {

@@ -6,6 +6,7 @@
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace pqvp {
 
@@ -32,6 +33,8 @@ std::string nearest(std::string_view word, std::span<const std::string> names);
 /// "; did you mean 'NAME'?" if a name is only a slip away from `word`, and otherwise nothing.
 std::string suggestion(std::string_view word, std::span<const std::string> names);
 
+/// The parts of "a+b", empty ones included.
+std::vector<std::string> split_at_plus(const std::string& text);
 std::string_view trim(std::string_view text);
 std::string lower_case(std::string_view text);
 

@@ -3,24 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <set>
-#include <sstream>
 
 #include "vp/core/input.h"
 
 namespace pqvp {
-
-namespace {
-
-/// What is joined with + may come in any order.
-std::multiset<std::string> parts_of(const std::string& word) {
-    std::multiset<std::string> parts;
-    std::istringstream stream(word + "+");
-    for (std::string part; std::getline(stream, part, '+');) parts.insert(part);
-    return parts;
-}
-
-}  // namespace
 
 Parameter Parameter::quantity(std::string name, Dimension dimension, std::string_view initial,
                               std::string_view min, std::string_view max, std::string about) {
@@ -78,7 +64,11 @@ void Parameter::assign(std::string_view typed) {
     } else {
         std::string word = lower_case(typed);
         std::erase(word, ' ');
-        const auto found = std::ranges::find(choices, parts_of(word), parts_of);
+        // What is joined with + may come in any order.
+        const std::vector<std::string> parts = split_at_plus(word);
+        const auto found = std::ranges::find_if(choices, [&](const std::string& choice) {
+            return std::ranges::is_permutation(split_at_plus(choice), parts);
+        });
         if (found == choices.end()) {
             throw InputError(fmt::format("'{}' is not one of {}{}", typed, fmt::join(choices, ", "),
                                          suggestion(word, choices)));

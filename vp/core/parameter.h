@@ -23,6 +23,9 @@ struct Parameter {
     /// Checks the user's text and takes it as the value. Throws InputError.
     void assign(std::string_view typed);
 
+    /// Results list every parameter, but of the costs only those that the user set.
+    bool is_recorded() const { return !cost || !origin.empty(); }
+
     std::string name;
     std::string about;
     Type type = Type::text;

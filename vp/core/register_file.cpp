@@ -86,10 +86,10 @@ RegisterFile::Outcome RegisterFile::serve(Entry& entry, const Access& access) {
     lanes &= layout.writable;
     written &= lanes;
     // The bytes that a partial write leaves out keep the value that they show.
-    if (entry.read && lanes != layout.writable)
-        stored = (entry.read(element) & layout.writable) | (stored & ~layout.writable);
+    const uint32_t shown = entry.read && lanes != layout.writable ? entry.read(element) : stored;
+    const uint32_t old = (shown & layout.writable) | (stored & ~layout.writable);
     const uint32_t value =
-        ((stored & ~(lanes & ~layout.clear_on_one)) | written) & ~(written & layout.clear_on_one);
+        ((old & ~(lanes & ~layout.clear_on_one)) | written) & ~(written & layout.clear_on_one);
     if (const char* reason = objection(entry.write_guard, value)) {
         return {tlm::TLM_GENERIC_ERROR_RESPONSE, layout.name, reason};
     }

@@ -39,15 +39,16 @@ isa::HartConfig configure(const Section& settings) {
 }
 
 std::string describe_cause(const isa::Trap& trap) {
-    switch (trap.cause) {
-        case 1: return fmt::format("a fetch from {:#010x}, where there is no RAM", trap.value);
-        case 2: return fmt::format("an illegal instruction ({:#010x})", trap.value);
-        case 3: return "an ebreak";
-        case 4: return fmt::format("a misaligned load from {:#010x}", trap.value);
-        case 5: return fmt::format("a bus error loading from {:#010x}", trap.value);
-        case 6: return fmt::format("a misaligned store to {:#010x}", trap.value);
-        case 7: return fmt::format("a bus error storing to {:#010x}", trap.value);
-        case 11: return "an ecall";
+    using enum isa::Cause;
+    switch (static_cast<isa::Cause>(trap.cause)) {
+        case fetch_fault: return fmt::format("a fetch from {:#010x}, where there is no RAM", trap.value);
+        case illegal_instruction: return fmt::format("an illegal instruction ({:#010x})", trap.value);
+        case breakpoint: return "an ebreak";
+        case misaligned_load: return fmt::format("a misaligned load from {:#010x}", trap.value);
+        case load_fault: return fmt::format("a bus error loading from {:#010x}", trap.value);
+        case misaligned_store: return fmt::format("a misaligned store to {:#010x}", trap.value);
+        case store_fault: return fmt::format("a bus error storing to {:#010x}", trap.value);
+        case environment_call: return "an ecall";
         default: return fmt::format("a trap with mcause {:#x}", trap.cause);
     }
 }

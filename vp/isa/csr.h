@@ -8,18 +8,6 @@
 
 namespace pqvp::isa {
 
-/// Values of `mcause` for exceptions.
-enum class Cause : uint32_t {
-    fetch_fault = 1,
-    illegal_instruction = 2,
-    breakpoint = 3,
-    misaligned_load = 4,
-    load_fault = 5,
-    misaligned_store = 6,
-    store_fault = 7,
-    environment_call = 11,
-};
-
 class Csrs {
 public:
     /// These two show System::time, which the caller reads.

@@ -90,6 +90,18 @@ enum class Stop {
     lockup,    ///< The first instruction of the trap handler itself traps, so nothing can ever retire again.
 };
 
+/// Values of `mcause` for exceptions.
+enum class Cause : uint32_t {
+    fetch_fault = 1,
+    illegal_instruction = 2,
+    breakpoint = 3,
+    misaligned_load = 4,
+    load_fault = 5,
+    misaligned_store = 6,
+    store_fault = 7,
+    environment_call = 11,
+};
+
 struct Trap {
     uint32_t cause = 0;
     uint32_t pc = 0;

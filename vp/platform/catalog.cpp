@@ -4,7 +4,6 @@
 #include <toml++/toml.h>
 
 #include <set>
-#include <sstream>
 
 #include "vp/core/input.h"
 
@@ -34,8 +33,7 @@ Backend Catalog::backend(const Section& node, const Scheme* scheme) {
 
     Backend backend;
     std::set<std::string> named;
-    std::istringstream parts(node.text("backend") + "+");
-    for (std::string typed; std::getline(parts, typed, '+');) {
+    for (const std::string& typed : split_at_plus(node.text("backend"))) {
         try {
             part.assign(typed);
         } catch (const InputError& error) {

@@ -173,11 +173,12 @@ int check_vectors(const Request& request, const Catalog& catalog) {
         chip.node.report(Severity::error, run.platform.end, "kat", message);
     };
     for (const std::string& mismatch : mismatches) fail(mismatch);
-    if (answers.finished(jobs) < answers.operations()) {
-        fail(fmt::format("only {} of {} operations ran", answers.finished(jobs), answers.operations()));
+    const size_t finished = answers.finished(jobs);
+    if (finished < answers.operations()) {
+        fail(fmt::format("only {} of {} operations ran", finished, answers.operations()));
     }
     run.facts.kat = {{"cases", answers.cases()},
-                     {"operations", answers.finished(jobs)},
+                     {"operations", finished},
                      {"fields", answers.compared(jobs)},
                      {"mismatches", mismatches.size()}};
     return run.conclude();

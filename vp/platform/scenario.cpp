@@ -115,7 +115,7 @@ void apply_override(std::string_view key_and_value, Settings& settings) {
 std::string resolved_scenario(const Settings& settings) {
     std::map<std::string, toml::table> tables;
     for (const auto& [key, parameter] : settings.all()) {
-        if (parameter.cost && parameter.origin.empty()) continue;
+        if (!parameter.is_recorded()) continue;
         const size_t dot = key.rfind('.');
         toml::table& table = tables[key.substr(0, dot)];
         const std::string name = key.substr(dot + 1);

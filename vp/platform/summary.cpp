@@ -148,7 +148,7 @@ std::string summarise(const Platform& platform, const RunFacts& facts) {
     summary["diagnostics"] = describe_diagnostics(platform.simulation.diagnostics);
     summary["diagnostics_dropped"] = platform.simulation.diagnostics.dropped();
     for (const auto& [key, parameter] : platform.settings.all()) {
-        if (!parameter.cost || !parameter.origin.empty()) summary["scenario"][key] = parameter.text;
+        if (parameter.is_recorded()) summary["scenario"][key] = parameter.text;
     }
     summary["host"] = {{"seconds", facts.host_seconds}};
     return summary.dump(1, ' ', false, Json::error_handler_t::replace) + "\n";

@@ -33,7 +33,7 @@ public:
     void meter(std::string_view node, const Meter& meter);
     void function(const FunctionRow& row);
 
-    /// Until this succeeds, the file holds no tables.
+    /// The file is not whole until this succeeds.
     void commit();
 
 private:

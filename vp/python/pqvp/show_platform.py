@@ -1,22 +1,22 @@
 """Prints what the platform offers, and how its models compare with their papers."""
 
 import itertools
-import re
 import tomllib
+from collections import Counter
 from pathlib import Path
 
 from pqvp.results import Json
 from pqvp.terminal import console, show, table
+from pqvp.wording import key_for_any_node
 
 
 def merged_parameters(parameters: list[Json]) -> dict[str, Json]:
     """A key that every kind of node has is listed once, under NODE."""
-    keys = {parameter["key"] for parameter in parameters}
+    nodes_with = Counter(key_for_any_node(parameter["key"]) for parameter in parameters)
     merged = {}
     for parameter in parameters:
-        ending = re.sub(r"^(client|server|node)\.", "", parameter["key"])
-        everywhere = all(f"{node}.{ending}" in keys for node in ("client", "server", "node"))
-        merged[f"NODE.{ending}" if everywhere else parameter["key"]] = parameter
+        general = key_for_any_node(parameter["key"])
+        merged[general if nodes_with[general] == 3 else parameter["key"]] = parameter
     return dict(sorted(merged.items(), key=lambda item: (item[0].startswith("NODE"), item[0])))
 
 

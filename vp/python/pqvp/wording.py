@@ -59,8 +59,8 @@ def kat_result(summary: Json) -> str:
     return f"{counted(kat['cases'], 'case')}, {counted(kat['fields'], 'answer')}, {kat['mismatches']:,} wrong"
 
 
-def cost_key(key: str) -> str:
-    """The same for every node, as `pqvp list` shows it."""
+def key_for_any_node(key: str) -> str:
+    """The key with NODE in place of client, server or node."""
     return re.sub(r"^(client|server|node)\.", "NODE.", key)
 
 
@@ -97,7 +97,7 @@ def energy_caveats(summary: Json) -> list[str]:
     for node in summary["nodes"].values():
         for component in node["components"].values():
             technologies.update(component["technologies"])
-            costs.update({cost_key(key): amount for key, amount in component["coefficients"].items()})
+            costs.update({key_for_any_node(key): amount for key, amount in component["coefficients"].items()})
     return [
         f"Energy by provenance: {shares(Counter(summary['provenance_fj']))}.",
         f"Energy by technology: {shares(technologies)}. Nothing is scaled from one to another.",

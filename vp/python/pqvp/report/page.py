@@ -15,13 +15,13 @@ from pqvp.report.window import Window
 from pqvp.results import Json, load_summary, open_trace
 
 COEFFICIENTS = """
-    SELECT cost_key(coefficient) AS key, value, low, high, unit, provenance, technology, source,
+    SELECT key_for_any_node(coefficient) AS key, value, low, high, unit, provenance, technology, source,
            sum(energy_fj) AS energy_fj
     FROM meters GROUP BY key, value, provenance HAVING sum(energy_fj) > 0 ORDER BY energy_fj DESC"""
 
 
 def fill(summary: Json, trace: sqlite3.Connection) -> str:
-    trace.create_function("cost_key", 1, wording.cost_key)
+    trace.create_function("key_for_any_node", 1, wording.key_for_any_node)
     names = wording.shown_nodes(summary)
     nodes = {name: summary["nodes"][name] for name in names}
     window = Window.choose(trace, summary)

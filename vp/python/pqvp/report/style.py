@@ -9,15 +9,7 @@ from matplotlib.figure import Figure
 WIDTH = 11.5  # inches
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
-BLUE, SKY, ORANGE, RED, GREEN, PINK, GREY = (
-    "#0072B2",
-    "#56B4E9",
-    "#E69F00",
-    "#D55E00",
-    "#009E73",
-    "#CC79A7",
-    "#C9CDD2",
-)
+BLUE, SKY, ORANGE, RED, GREEN, GREY = "#0072B2", "#56B4E9", "#E69F00", "#D55E00", "#009E73", "#C9CDD2"
 KIND_COLOURS = {
     "static": GREY,
     "cpu": BLUE,

@@ -12,17 +12,14 @@ from pqvp import wording
 from pqvp.report import style
 from pqvp.report.window import Window
 
-COLOURS = {
-    "compute": style.SKY,
-    "move": style.ORANGE,
-    "wait": style.GREY,
-    "awake": style.BLUE,
-    "operation": style.RED,
-    "frame": style.GREEN,
-}
-LEGEND = {"compute": "compute", "move": "data movement", "wait": "waiting", "awake": "core awake"} | {
-    "operation": "device operation",
-    "frame": "frame under way",
+# Each kind of bar, with its colour and its name in the legend.
+BARS = {
+    "compute": (style.SKY, "compute"),
+    "move": (style.ORANGE, "data movement"),
+    "wait": (style.GREY, "waiting"),
+    "awake": (style.BLUE, "core awake"),
+    "operation": (style.RED, "device operation"),
+    "frame": (style.GREEN, "frame under way"),
 }
 POWER_COLOURS = (style.GREY, style.BLUE, style.ORANGE, style.GREEN, style.RED)
 SPAN_LEVELS = ("span", "phase", "step")
@@ -34,7 +31,7 @@ LETTERS_ACROSS = 165
 class Bar:
     start: int
     end: int
-    colour: str
+    kind: str
     label: str = ""
 
 
@@ -53,8 +50,8 @@ def lanes_of(window: Window, node: str) -> dict[str, list[Bar]]:
         "SELECT 'bus', 'move', start_ps, end_ps FROM transactions WHERE node = :node",
         "SELECT 'link, out', 'frame', start_ps, end_ps FROM frames WHERE sender = :node",
     ):
-        for lane, colour, start, end in window.rows(query, node=node):
-            lanes[lane].append(Bar(start, end, colour))
+        for lane, kind, start, end in window.rows(query, node=node):
+            lanes[lane].append(Bar(start, end, kind))
     return lanes
 
 
@@ -80,7 +77,7 @@ def draw_lanes(axes: Axes, lanes: dict[str, list[Bar]], window: Window, scale: i
                 for bar in drawn
             ],
             (row - 0.42, 0.84),
-            facecolors=[COLOURS[bar.colour] for bar in drawn],
+            facecolors=[BARS[bar.kind][0] for bar in drawn],
             edgecolors="white",
             linewidths=[0.4 if bar.label and bar.end - bar.start > length / 400 else 0 for bar in drawn],
         )
@@ -112,7 +109,7 @@ def plot_timeline(window: Window, nodes: list[str]) -> Figure:
     figure, rows, scale = time_figure(window, nodes, [0.4 + 0.22 * len(own) for own in lanes])
     for axes, own in zip(rows, lanes, strict=True):
         draw_lanes(axes, own, window, scale)
-    patches = [Patch(color=COLOURS[key], label=label) for key, label in LEGEND.items()]
+    patches = [Patch(color=colour, label=label) for colour, label in BARS.values()]
     figure.legend(handles=patches, loc="outside upper right", ncols=len(patches))
     return figure
 
