@@ -20,17 +20,11 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-O2 -g -ffreestanding -fno-schedule-insns -ffunction-sections -fdata-sections
                     -Wall -Wextra $<$<BOOL:${PQVP_WERROR}>:-Werror>)
 
+file(GLOB sources CONFIGURE_DEPENDS runtime/*.[cS] drivers/*.c crypto/*.c schemes/*.c backends/*.c protocols/*.c)
+
 # An object library, so that its memcpy and memset always take the place of picolibc's.
 function(add_firmware_library name architecture)
-    add_library(${name} OBJECT
-        runtime/start.S runtime/console.c runtime/memory.c runtime/node.c runtime/result.c runtime/trap.c
-        runtime/wait.c
-        drivers/board.c drivers/dma.c drivers/nic.c drivers/saber.c drivers/saber_program.c
-        crypto/keccak.c crypto/poly.c crypto/saber_kem.c crypto/saber_level.c crypto/saber_ntt.c
-        crypto/saber_secret.c crypto/sha3.c
-        backends/kem.c backends/saber_coprocessor.c backends/saber_key.c backends/saber_programs.c
-        backends/saber_software.c
-        protocols/channel.c protocols/client.c protocols/provision.c protocols/server.c protocols/session.c)
+    add_library(${name} OBJECT ${sources})
     target_compile_options(${name} PUBLIC -march=${architecture})
     target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR})
     target_include_directories(${name} SYSTEM PUBLIC ${PQVP_REGISTER_INCLUDE})

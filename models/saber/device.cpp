@@ -25,6 +25,9 @@ public:
           power_(node.ledger, basename(), settings),
           timer_(node.timeline, [this] { advance(); }) {
         interrupt_on(reg::interrupt_status, reg::interrupt_enable);
+        caveats.extensions.emplace("interrupt line and memory windows");
+        if (settings.flag("clock_gating")) caveats.extensions.emplace("clock gating");
+        if (settings.text("multipliers") == "512") caveats.extrapolations.emplace("512 multipliers");
 
         const auto when_idle = [this](uint32_t) { return running() ? "a program is running" : nullptr; };
         registers.attach(reg::program_memory, engine_.program_memory(), when_idle);
@@ -104,11 +107,20 @@ private:
     void begin_step() {
         step_ = engine_.step();
         step_start_ = now();
+        if (step_.instruction && step_.instruction->unit == Unit::multiplier) note_mode();
         timer_.start(now() + clock_.duration(step_.sequencing + step_.busy));
         if (step_.ignored_slot) {
             warn(fmt::format("slot {} did nothing: it repeats an opcode with no CLEAR between",
                              *step_.ignored_slot));
         }
+    }
+
+    void note_mode() {
+        const uint32_t mode = registers.get(reg::mode);
+        if (mode == 0) return;
+        const std::string name = mode == 1 ? "lightsaber mode" : "firesaber mode";
+        caveats.extensions.insert(name);
+        caveats.extrapolations.insert(name);
     }
 
     void advance() {
@@ -148,20 +160,11 @@ private:
     int64_t cause_ = 0;
 };
 
-std::vector<std::string> extensions(const Section& settings, const std::string& scheme) {
-    std::vector<std::string> used{"interrupt line and memory windows"};
-    if (scheme != "saber") used.push_back(scheme + " mode, with extrapolated cycles");
-    if (settings.text("multipliers") == "512") used.emplace_back("extrapolated costs for 512 multipliers");
-    if (settings.flag("clock_gating")) used.emplace_back("clock gating");
-    return used;
-}
-
 const RegisterModel registration([] {
     return Model{
         .specification = Device::specify(Engine::specification()),
         .about = "The Saber instruction-set coprocessor (Sinha Roy and Basso, CHES 2020)",
         .create = [](const DeviceContext& context) { return std::make_unique<Coprocessor>(context); },
-        .extensions = extensions,
         .published = published_toml,
         .measure = measure};
 });

@@ -2,7 +2,10 @@
 add_library(test_support OBJECT support.c)
 target_link_libraries(test_support PUBLIC firmware)
 
-foreach(name dma_driver examples frames hashes instances kem_operations products residue saber_driver session trap)
-    add_firmware(${name} ${PQVP_FIRMWARE_DIR}/tests ${name}.c)
+file(GLOB programs CONFIGURE_DEPENDS *.c)
+list(REMOVE_ITEM programs ${CMAKE_CURRENT_SOURCE_DIR}/support.c)
+foreach(program IN LISTS programs)
+    cmake_path(GET program STEM name)
+    add_firmware(${name} ${PQVP_FIRMWARE_DIR}/tests ${program})
     target_link_libraries(${name} PRIVATE test_support)
 endforeach()

@@ -3,6 +3,7 @@
 
 #include <systemc>
 
+#include "vp/core/caveats.h"
 #include "vp/core/clock.h"
 #include "vp/core/initiator_port.h"
 #include "vp/core/interrupt_line.h"
@@ -33,6 +34,7 @@ public:
 
     TargetPort port;
     InterruptLine interrupt;
+    Caveats caveats;
 
 protected:
     Device(const DeviceContext& context, const RegisterMap& map);

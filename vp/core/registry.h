@@ -14,8 +14,6 @@ struct Model {
     Specification specification;
     std::string about;
     std::function<std::unique_ptr<Device>(const DeviceContext&)> create;
-    /// What a node so configured uses, for this scheme, that the paper's hardware lacks.
-    std::function<std::vector<std::string>(const Section&, const std::string& scheme)> extensions;
     std::string_view published;  ///< The text of published.toml.
     std::function<Measurements()> measure;
 };

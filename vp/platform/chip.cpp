@@ -127,6 +127,7 @@ void Chip::add_accelerators() {
             const uint32_t base = base::accelerators + slot * base::accelerator_stride;
             // A module's name must be out of scope before the bus makes modules of its own.
             std::unique_ptr<Device> device = model->create({name.c_str(), node, settings});
+            accelerators.emplace(type, device.get());
             announce(type, install(std::move(device), base), base, irq::accelerators + slot);
         }
     }

@@ -1,6 +1,7 @@
 // One virtual chip: a core, RAM, peripherals and accelerators on a shared bus.
 #pragma once
 
+#include <map>
 #include <memory>
 
 #include "vp/bus/bus.h"
@@ -45,6 +46,7 @@ public:
     Bus bus;
     Cpu cpu;
     Marker* marker = nullptr;
+    std::multimap<std::string, const Device*> accelerators;  ///< By the name of their model.
 
 private:
     GuestMemory memory() const;

@@ -59,15 +59,17 @@ Json describe_phases(const std::vector<Phase>& phases) {
     return children[0];
 }
 
+/// By model, for all its instances.
+Json describe_caveats(const Chip& chip, std::set<std::string> Caveats::* kind) {
+    std::map<std::string, std::set<std::string>> phrases;
+    for (const auto& [model, device] : chip.accelerators)
+        phrases[model].merge(std::set(device->caveats.*kind));
+    return phrases;
+}
+
 Json describe_node(const Chip& chip) {
     Energy energy;
     for (const Meter& meter : chip.node.ledger.meters()) energy += meter.energy;
-    Json extensions = Json::object();
-    for (const Model* model : chip.plan.backend.models) {
-        const std::string& name = model->specification.name;
-        if (model->extensions)
-            extensions[name] = model->extensions(chip.plan.settings.section(name), chip.plan.scheme);
-    }
     const std::optional<uint32_t> status = chip.cpu.exit_status();
     return {{"backend", chip.plan.backend.name},
             {"exit_status", status ? Json(*status) : Json()},
@@ -77,7 +79,8 @@ Json describe_node(const Chip& chip) {
             {"components", describe_components(chip.node.ledger)},
             {"phases", describe_phases(chip.node.ledger.phases())},
             {"bus", {{"transactions", chip.bus.transactions()}, {"wait_ps", chip.bus.waited().count()}}},
-            {"extensions", extensions},
+            {"extensions", describe_caveats(chip, &Caveats::extensions)},
+            {"extrapolations", describe_caveats(chip, &Caveats::extrapolations)},
             {"firmware",
              {{"name", chip.plan.firmware.path.filename().string()}, {"sha256", chip.plan.firmware.sha256}}},
             {"console", chip.console.kept()}};

@@ -113,6 +113,8 @@ def caveats(summary: Json) -> list[str]:
         for model, used in node["extensions"].items():
             if used:
                 notes.append(f"Extensions to the published {model}: {'; '.join(used)}.")
+            if unmeasured := node.get("extrapolations", {}).get(model):
+                notes.append(f"Costs of {model} that are extrapolated: {'; '.join(unmeasured)}.")
             instances = [
                 part for key, part in node["components"].items() if re.fullmatch(rf"{model}\d*", key)
             ]
