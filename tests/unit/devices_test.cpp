@@ -30,8 +30,7 @@ struct DmaTest : TimedTest {
     }
 
     Bench bench{GetParam(), {}, [](Bench& self) {
-                    self.install(std::make_unique<Dma>(DeviceContext{"dma", self.node, self.section("dma")},
-                                                       self.bus));
+                    self.install(std::make_unique<Dma>(DeviceContext{"dma", self.node, self.section("dma")}));
                 }};
 };
 PQVP_BOTH_TIMINGS(DmaTest);

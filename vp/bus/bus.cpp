@@ -27,15 +27,15 @@ Bus::Bus(const sc_core::sc_module_name& name, Node& node, const Section& setting
     : sc_module(name),
       node_(node),
       clock_(settings),
-      burst_{static_cast<uint32_t>(settings.number("width")),
-             static_cast<uint32_t>(settings.number("width") * settings.number("burst"))},
       checked_(settings.flag("check_protocol")),
       address_cycle_(node.ledger.add_meter(basename(), Kind::transaction, settings.cost("address_cycle"))),
       data_byte_(node.ledger.add_meter(basename(), Kind::transaction, settings.cost("data_byte"))),
       arbiter_(settings.choice<Arbitration>("arbitration")),
       arbitration_timer_(node.timeline, [this] { arbitrate(); }),
       response_timer_(node.timeline, [this] { begin_response(); }) {
-    if (!std::has_single_bit(burst_.width)) settings.refuse("width", "it must be a power of two");
+    const auto width = static_cast<uint32_t>(settings.number("width"));
+    if (!std::has_single_bit(width)) settings.refuse("width", "it must be a power of two");
+    node.bus = {clock_.period(), width, width * static_cast<uint32_t>(settings.number("burst"))};
     node.ledger.add_drain(basename(), settings.cost("leakage"));
     from_initiators_.register_b_transport(this, &Bus::b_transport);
     from_initiators_.register_nb_transport_fw(this, &Bus::nb_transport_fw);
@@ -97,8 +97,7 @@ void Bus::open(Transfer& transfer) {
     transfer.receipt.transaction = node_.simulation.recorder.next_transaction_id();
     transfer.receipt.energy = address_cycle_.charge();
 
-    const uint64_t reach = (transfer.address & (burst_.width - 1)) + length;
-    if (reach > burst_.bytes) {
+    if (length > node_.bus.room(transfer.address)) {
         payload.set_response_status(tlm::TLM_BURST_ERROR_RESPONSE);
         return;
     }
@@ -108,8 +107,9 @@ void Bus::open(Transfer& transfer) {
         report_hole(transfer);
         return;
     }
-    transfer.beats =
-        Cycles(static_cast<int64_t>((reach + burst_.width - 1) >> std::countr_zero(burst_.width)));
+    const uint32_t width = node_.bus.width;
+    const uint32_t reach = (transfer.address & (width - 1)) + length;
+    transfer.beats = Cycles((reach + width - 1) >> std::countr_zero(width));
     transfer.receipt.energy += data_byte_.charge(length);
     payload.set_address(transfer.address - transfer.target->base);
     payload.set_extension(&transfer.receipt);

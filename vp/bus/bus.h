@@ -22,12 +22,6 @@ public:
     using InitiatorSocket = tlm::tlm_base_initiator_socket_b<>;
     using TargetSocket = tlm::tlm_base_target_socket_b<>;
 
-    /// The longest transaction is `bytes` long, less its address's distance from a multiple of `width`.
-    struct Burst {
-        uint32_t width;
-        uint32_t bytes;
-    };
-
     static Specification specification();
     Bus(const sc_core::sc_module_name& name, Node& node, const Section& settings);
 
@@ -38,8 +32,6 @@ public:
     /// Records the transaction that the end of the run cut short, if any.
     void finish(Time end);
 
-    Burst burst() const { return burst_; }
-    const Clock& clock() const { return clock_; }
     int64_t transactions() const { return transactions_; }
     Time waited() const { return waited_; }
 
@@ -97,7 +89,6 @@ private:
     tlm_utils::multi_passthrough_initiator_socket<Bus> to_targets_{"to_targets"};
     Node& node_;
     Clock clock_;
-    Burst burst_;
     bool checked_;
     Meter& address_cycle_;
     Meter& data_byte_;

@@ -14,6 +14,7 @@ public:
     }
 
     explicit Clock(int64_t hertz) : period_((std::pico::den + hertz / 2) / hertz) {}
+    explicit Clock(Time period) : period_(period) {}
     explicit Clock(const Section& settings) : Clock(settings.number("clock")) {}
 
     Time period() const { return period_; }

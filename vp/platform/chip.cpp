@@ -112,7 +112,7 @@ void Chip::add_own_devices(Link* link) {
     marker = &add<Marker>("marker", base::marker, cpu, memory());
     announce("marker", *marker, base::marker, irq::none);
     announce("entropy", add<Entropy>("entropy", base::entropy), base::entropy, irq::none);
-    announce("dma", add<Dma>("dma", base::dma, bus), base::dma, irq::dma);
+    announce("dma", add<Dma>("dma", base::dma), base::dma, irq::dma);
     if (link) announce("nic", add<Nic>("nic", base::nic, *link), base::nic, irq::nic);
 }
 

@@ -1,7 +1,7 @@
 // A one-channel engine that copies memory over the shared bus.
 #pragma once
 
-#include "vp/bus/bus.h"
+#include "vp/core/bus_master.h"
 #include "vp/core/device.h"
 
 namespace pqvp {
@@ -10,9 +10,9 @@ namespace pqvp {
 class Dma : public Device {
 public:
     static Specification specification();
-    Dma(const DeviceContext& context, const Bus& bus);
+    explicit Dma(const DeviceContext& context);
 
-    InitiatorPort* initiator() override { return &master_; }
+    InitiatorPort* initiator() override { return &master_.port; }
     void charge_until(Time end) override;
 
 private:
@@ -27,15 +27,12 @@ private:
 
     void command(uint32_t value);
     void run();
-    bool burst(tlm::tlm_command command, uint32_t address, std::span<uint8_t> data);
 
     Clock clock_;
-    Bus::Burst longest_;
-    InitiatorPort master_;
-    Alarm alarm_;
+    BusMaster master_;
+    std::vector<uint8_t> buffer_;
     Meter& byte_;
     Copy copy_;
-    bool aborting_ = false;
 };
 
 }  // namespace pqvp
