@@ -1,6 +1,7 @@
 // What the units share: the memory, the parameter set and their timing.
 #pragma once
 
+#include "models/keccak/sponge.h"
 #include "models/saber/data_memory.h"
 #include "models/saber/instruction.h"
 #include "vp/core/settings.h"
@@ -35,12 +36,6 @@ private:
 public:
     Cycles issue = settings_.cycles("issue");
     Cycles idle_word = settings_.cycles("idle_word");
-    Cycles hash_start = settings_.cycles("hash_start");
-    Cycles fill_sha3_256 = settings_.cycles("fill_sha3_256");
-    Cycles fill_sha3_512 = settings_.cycles("fill_sha3_512");
-    Cycles fill_shake128 = settings_.cycles("fill_shake128");
-    Cycles permutation = settings_.cycles("permutation");
-    Cycles squeeze = settings_.cycles("squeeze");
     Cycles secret_load = settings_.cycles("secret_load");
     Cycles sample_start = settings_.cycles("sample_start");
     Cycles sample_group = settings_.cycles("sample_group");
@@ -55,6 +50,7 @@ public:
 
 struct Datapath {
     CycleCosts timing;
+    keccak::Sponge sponge;
     uint32_t multipliers;
     Scheme scheme = schemes[0];
     DataMemory memory;

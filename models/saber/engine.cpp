@@ -51,11 +51,12 @@ Specification Engine::specification() {
         {Clock::parameter("250 MHz"),
          Parameter::choice("multipliers", {"256", "512"}, "Multiply-accumulate units."),
          Parameter::flag("clock_gating", false, "An extension: only the unit at work draws dynamic power.")},
-        {costs_toml}};
+        {keccak::SpongeTiming::costs(), costs_toml}};
 }
 
 Engine::Engine(const Section& settings)
     : datapath{.timing = CycleCosts(settings),
+               .sponge = keccak::Sponge(settings),
                .multipliers = settings.text("multipliers") == "512" ? 512U : 256U} {}
 
 void Engine::reset() {
