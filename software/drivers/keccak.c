@@ -1,6 +1,12 @@
 #include "drivers/keccak.h"
 
-enum { BUFFER_BYTES = sizeof((keccak_t*)0)->buffer };
+enum {
+    BUFFER_BYTES = sizeof((keccak_t*)0)->buffer,
+    /// At the default clocks, a command that moves no more than this ends sooner than the core can fall
+    /// asleep and wake, and within this many reads of the status.
+    SHORT_BYTES = 200,
+    SHORT_POLLS = 12,
+};
 
 #define WINDOW(engine, name) ((void*)REGISTER_ADDRESS((engine)->base, keccak_t, name))
 
@@ -52,10 +58,22 @@ static Result await(const KeccakEngine* engine) {
     return result_of(REGISTER(engine->base, keccak_t, status));
 }
 
+ALWAYS_INLINE Result await_short(const KeccakEngine* engine) {
+    const uintptr_t base = engine->base;
+    for (unsigned i = 0; i < SHORT_POLLS; i++) {
+        const uint32_t status = REGISTER(base, keccak_t, status);
+        if (!(status & KECCAK__STATUS__BUSY_bm)) return result_of(status);
+    }
+    return await(engine);
+}
+
 static size_t next_piece(size_t bytes) { return bytes < BUFFER_BYTES ? bytes : BUFFER_BYTES; }
 
-/// One command for each bufferful. The last of the input and the first of the output share one.
-static Result run_buffered(const KeccakEngine* engine, KeccakCommand left) {
+/// One command for each bufferful. The last of the input and the first of the output share one. Inlined, it
+/// would make the path by DMA save its many registers.
+static __attribute__((noinline)) Result run_buffered(const KeccakEngine* engine,
+                                                     const KeccakCommand* command) {
+    KeccakCommand left = *command;
     uint32_t opening = opening_of(&left);
     for (;; opening = 0) {
         const size_t in_bytes = next_piece(left.in_bytes);
@@ -67,7 +85,7 @@ static Result run_buffered(const KeccakEngine* engine, KeccakCommand left) {
             left.in = (const uint8_t*)left.in + in_bytes;
         }
         launch(engine->base, opening | KECCAK__CONTROL__BUFFERED_bm, in_bytes, out_bytes);
-        TRY(await(engine));
+        TRY(await_short(engine));
         if (out_bytes > 0) {
             memcpy(left.out, WINDOW(engine, buffer), out_bytes);
             left.out = (uint8_t*)left.out + out_bytes;
@@ -78,9 +96,9 @@ static Result run_buffered(const KeccakEngine* engine, KeccakCommand left) {
 
 Result keccak_run(KeccakEngine* engine, const KeccakCommand* command) {
     if (engine->running) return RESULT_BUSY;
-    if (!engine->mover->copy) return run_buffered(engine, *command);
+    if (!engine->mover->copy) return run_buffered(engine, command);
     launch_by_dma(engine->base, command);
-    return await(engine);
+    return command->in_bytes + command->out_bytes <= SHORT_BYTES ? await_short(engine) : await(engine);
 }
 
 Result keccak_start(KeccakEngine* engine, const KeccakCommand* command) {

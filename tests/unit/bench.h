@@ -49,6 +49,12 @@ public:
         device->interrupt.connect([this](bool level) { interrupt = level; });
     }
 
+    void install_model(const char* name) {
+        const Model& model =
+            *std::ranges::find(models(), name, [](const Model& one) { return one.specification.name; });
+        install(model.create({name, node, section(name)}));
+    }
+
     /// Runs the script in a thread until nothing is left to happen, and checks that all traffic was legal.
     void run(const std::function<void()>& script) {
         bool ended = false;

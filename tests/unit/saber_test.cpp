@@ -118,11 +118,7 @@ TEST_F(EngineTest, TheAuthorsProgramsAgreeOnAKeyButAnswerABadCiphertextWithZ) {
 
 struct CoprocessorTest : TimedTest {
     void boot(const Overrides& overrides, const Program& program, const std::function<void(Bench&)>& script) {
-        Bench bench(GetParam(), overrides, [](Bench& self) {
-            const Model& model = *std::ranges::find(models(), "saber",
-                                                    [](const Model& one) { return one.specification.name; });
-            self.install(model.create({"saber", self.node, self.section("saber")}));
-        });
+        Bench bench(GetParam(), overrides, [](Bench& self) { self.install_model("saber"); });
         bench.run([&] {
             // As the authors' driver does it.
             for (uint32_t slot = 1; slot <= program.size(); ++slot) {
