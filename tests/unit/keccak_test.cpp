@@ -61,8 +61,8 @@ TEST_F(SpongeTest, TheEngineAndTheSaberCoprocessorBothTakeTheRtlsCycles) {
     saber::Engine coprocessor{Section(settings, "saber")};
     for (const auto& [number, rate, fill] : {std::tuple(0, 136, 17), {1, 72, 21}, {2, 168, 21}}) {
         for (int trial = 0; trial < 100; ++trial) {
-            const int64_t in = random() % 4049;
-            const int64_t out = number == 2 ? 8 * (1 + random() % 512) : 32 << number;
+            const uint32_t in = random() % 4049;
+            const uint32_t out = number == 2 ? 8 * (1 + random() % 512) : 32U << number;
             const Cycles rtl(7 + fill + 24 * (in / rate + 1) + out / 8 + 28 * ((out + 167) / 168 - 1));
             const saber::Program program{saber::Word::lengths(in, out),
                                          saber::Word::command(static_cast<saber::Opcode>(number + 1))};
