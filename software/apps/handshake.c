@@ -2,6 +2,7 @@
 #include "protocols/endpoint.h"
 #include "runtime/span.h"
 #include "runtime/trap.h"
+#include "schemes/scheme.h"
 
 #define DEFAULT_TIMEOUT_US 30000000
 
@@ -28,6 +29,8 @@ int main(void) {
     const bool is_server = node_choice(&node, "role", (const char* const[]){"client", "server", NULL}) == 1;
     const uint64_t timeout_us = node_number(&node, "timeout_us", DEFAULT_TIMEOUT_US, 0, UINT64_MAX / 100);
     endpoint.keys = keys_argument();
+    if (endpoint.keys & KEYS_STATIC && !endpoint.kem.scheme->operations->resists_chosen_ciphertexts)
+        fail("keys", "chosen ciphertexts would reveal this scheme's long-term key");
     endpoint.clients = (unsigned)node_number(&node, "clients", 1, 1, MAX_CLIENTS);
     endpoint.count = (uint32_t)node_number(&node, "count", 1, 0, UINT32_MAX - 1);
     endpoint.entropy.base = required_device("entropy").base;

@@ -7,8 +7,8 @@ enum { FIELDS = 4 };
 
 /// The fields follow it, each padded to a multiple of eight bytes.
 typedef struct {
-    uint32_t operation;  ///< 0 ends the list; otherwise one more than a KemOperation.
-    uint32_t status;     ///< Set to the job's Result.
+    uint32_t operation;   ///< 0 ends the list; otherwise one more than a KemOperation.
+    const char* failure;  ///< Set to NULL, or to why the job failed.
     uint32_t sizes[FIELDS];
 } JobHeader;
 
@@ -82,7 +82,8 @@ int main(void) {
         JobHeader* header = (JobHeader*)take(&next, end, sizeof *header);
         uint8_t* fields[FIELDS];
         for (unsigned i = 0; i < FIELDS; i++) fields[i] = take(&next, end, header->sizes[i]);
-        header->status = run_job(header, fields);
+        const Result result = run_job(header, fields);
+        header->failure = result == RESULT_OK ? NULL : result_text(result);
     }
     wipe(&secret_key, sizeof secret_key);
     return EXIT_PASSED;

@@ -1,25 +1,63 @@
 #include "backends/kem.h"
 
-#include "backends/saber_backends.h"
+#include "backends/kem_on_core.h"
+#include "backends/saber_coprocessor.h"
 #include "runtime/span.h"
 #include "runtime/trap.h"
 
-/// Each entry answers RESULT_UNSUPPORTED for schemes that are not its own. Keep catalog.toml in step.
-static const struct {
-    const char* backend;
-    Result (*open)(Kem* kem, const Node* node, const char* scheme);
-} implementations[] = {
-    {"software", saber_software_open},
-    {"saber", saber_coprocessor_open},
+/// Each offers either a ring or a whole KEM. Keep catalog.toml in step.
+static const struct Arithmetic {
+    const char* name;
+    Result (*open_ring)(Ring* ring, const Node* node);
+    Result (*open_kem)(Kem* kem, const Node* node);
+} arithmetics[] = {
+    {"software", .open_ring = software_ring_open},
+    {"leia", .open_ring = leia_ring_open},
+    {"saber", .open_kem = saber_coprocessor_open},
 };
 
-Result kem_open(Kem* kem, const Node* node, const char* scheme, const char* backend) {
-    for (size_t i = 0; i < sizeof implementations / sizeof *implementations; i++) {
-        if (strcmp(backend, implementations[i].backend) != 0) continue;
-        const Result result = implementations[i].open(kem, node, scheme);
-        if (result != RESULT_UNSUPPORTED) return result;
+static bool part_is(const char* part, size_t length, const char* name) {
+    return strncmp(part, name, length) == 0 && name[length] == '\0';
+}
+
+/// Takes a backend's name apart at each +.
+static Result parse_backend(const char* part, const struct Arithmetic** arithmetic, bool* keccak) {
+    const struct Arithmetic* const end = arithmetics + sizeof arithmetics / sizeof *arithmetics;
+    *arithmetic = arithmetics;
+    *keccak = false;
+    for (bool named = false;; part++) {
+        const size_t length = strcspn(part, "+");
+        if (part_is(part, length, "keccak")) {
+            *keccak = true;
+        } else {
+            while (*arithmetic < end && !part_is(part, length, (*arithmetic)->name)) ++*arithmetic;
+            if (*arithmetic == end || named) return RESULT_UNSUPPORTED;
+            named = true;
+        }
+        part += length;
+        if (*part == '\0') return RESULT_OK;
     }
-    return RESULT_UNSUPPORTED;
+}
+
+Result kem_open(Kem* kem, const Node* node, const char* scheme_name, const char* backend) {
+    static UNINITIALISED Engines engines;
+    const Scheme* scheme = scheme_named(scheme_name);
+    const struct Arithmetic* arithmetic;
+    bool keccak;
+    if (!scheme) return RESULT_UNSUPPORTED;
+    TRY(parse_backend(backend, &arithmetic, &keccak));
+
+    *kem = (Kem){.scheme = scheme, .sizes = scheme->sizes, .engines = &engines};
+    engines.hashed = RESULT_OK;
+    TRY((keccak ? keccak_hasher_open : software_hasher_open)(&engines.hasher, node));
+    if (arithmetic->open_kem) {
+        TRY(arithmetic->open_kem(kem, node));
+        if (keccak) kem->hash = kem_hash_on_engines;
+        return RESULT_OK;
+    }
+    kem_on_core_open(kem);
+    engines.ring.spec = scheme->ring;
+    return arithmetic->open_ring(&engines.ring, node);
 }
 
 void kem_open_from_arguments(Kem* kem, const Node* node) {
@@ -49,7 +87,7 @@ static Result run_together(const Kem* kem, const KemJob* jobs, unsigned count) {
         span_compute(operation_name(jobs[unit].operation));
         const Result finished = kem->finish(kem, unit, &jobs[unit]);
         span_end();
-        if (result == RESULT_OK) result = finished;
+        result = first_failure(result, finished);
     }
     return result;
 }

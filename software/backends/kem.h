@@ -8,9 +8,9 @@
 enum {
     KEM_MAX_KEYGEN_COINS_BYTES = 96,
     KEM_ENCAPS_COINS_BYTES = 32,
-    KEM_MAX_PUBLIC_KEY_BYTES = 1312,
-    KEM_MAX_SECRET_KEY_BYTES = 3040,
-    KEM_MAX_CIPHERTEXT_BYTES = 1472,
+    KEM_MAX_PUBLIC_KEY_BYTES = 1824,
+    KEM_MAX_SECRET_KEY_BYTES = 3680,
+    KEM_MAX_CIPHERTEXT_BYTES = 2208,
     KEM_SHARED_SECRET_BYTES = 32,
 };
 
@@ -53,19 +53,19 @@ typedef enum { KEM_SHA3_256 = 32, KEM_SHA3_512 = 64 } KemHash;
 
 typedef struct Kem Kem;
 struct Kem {
-    const char* scheme;
-    KemSizes sizes;  ///< Of the standard encodings.
-    unsigned units;  ///< How many jobs can be in progress at once.
-    void* state;     ///< The backend's own.
+    const struct Scheme* scheme;
+    KemSizes sizes;           ///< Of the standard encodings.
+    unsigned units;           ///< How many jobs can be in progress at once.
+    struct Engines* engines;  ///< What the core hands arithmetic and hashes to.
 
     /// Hands a job to an idle unit. Unless this fails, finish must follow, with the job and its buffers
     /// untouched.
     Result (*start)(const Kem* kem, unsigned unit, const KemJob* job);
     /// Waits for that job and delivers its outputs. Whatever the result, the unit is then idle and holds no
-    /// secret.
+    /// secret. Encapsulation gives RESULT_BAD_PUBLIC_KEY for a key that the scheme's standard refuses.
     Result (*finish)(const Kem* kem, unsigned unit, const KemJob* job);
 
-    /// From the standard encoding, or RESULT_BAD_SECRET_KEY.
+    /// From the standard encoding; or RESULT_BAD_SECRET_KEY or RESULT_BAD_KEY_HASH, as the scheme checks it.
     Result (*import_key)(const Kem* kem, KemSecretKey* key, const uint8_t* standard);
     void (*export_key)(const Kem* kem, uint8_t* standard, const KemSecretKey* key);
 
@@ -76,7 +76,8 @@ struct Kem {
 };
 
 /// RESULT_UNSUPPORTED if the backend lacks the scheme; RESULT_NO_DEVICE if the node lacks its accelerator.
-/// A backend's state is static, so opening it again ends its earlier use.
+/// `backend` may be joined with `keccak` by a +. There is one ring, and each accelerator's state is static,
+/// so opening a KEM ends the use of an earlier one that shares either.
 Result kem_open(Kem* kem, const Node* node, const char* scheme, const char* backend);
 
 /// Opens what the boot arguments `scheme` and `backend` name, or ends the run with a message.

@@ -1,22 +1,16 @@
-// Saber on its coprocessor. Each instance on the node is a unit; the core only moves data.
-#include "backends/saber_backends.h"
+#include "backends/saber_coprocessor.h"
+
 #include "backends/saber_key.h"
 #include "backends/saber_programs.h"
 #include "registers/saber.h"
 #include "runtime/span.h"
 
-enum { MAX_UNITS = 16, SEED = SABER_SEED_BYTES };
+enum { MAX_UNITS = 16 };
 
-typedef struct {
+static UNINITIALISED struct {
     SaberPrograms programs;
     Saber units[MAX_UNITS];
-} Coprocessors;
-
-static UNINITIALISED Coprocessors coprocessors;
-
-static const SaberPrograms* programs_of(const Kem* kem) { return &((Coprocessors*)kem->state)->programs; }
-
-static Saber* unit_of(const Kem* kem, unsigned unit) { return &((Coprocessors*)kem->state)->units[unit]; }
+} coprocessors;
 
 /// A step that failed may have left secrets anywhere. A busy unit refuses the erasure, and keeps its job.
 static Result erase_on_failure(const Saber* saber, Result result) {
@@ -35,11 +29,11 @@ static Result load(Saber* saber, const SaberPrograms* programs, const KemJob* jo
     const SaberLevel* level = programs->level;
     switch (job->operation) {
         case KEM_KEYGEN:
-            TRY(saber_write(saber, SABER_AT_RHO, job->keygen.coins, 2 * SEED));
+            TRY(saber_write(saber, SABER_AT_RHO, job->keygen.coins, 2 * SEED_BYTES));
             return saber_start(saber, &programs->keygen);
         case KEM_ENCAPS:
             TRY(saber_write(saber, programs->public_key, job->encaps.public_key, level->public_key_bytes));
-            TRY(saber_write(saber, SABER_AT_MESSAGE, job->encaps.coins, SEED));
+            TRY(saber_write(saber, SABER_AT_MESSAGE, job->encaps.coins, SEED_BYTES));
             return saber_start(saber, &programs->encaps);
         case KEM_DECAPS:
             TRY(saber_write(saber, programs->public_key, job->decaps.secret_key, saber_key_bytes(level)));
@@ -59,8 +53,8 @@ static Result run_rest_of_decaps(Saber* saber, const SaberPrograms* programs, co
 }
 
 static Result fetch_shared_secret(const Saber* saber, uint8_t* shared_secret) {
-    TRY(saber_read(saber, shared_secret, SABER_AT_SHARED_SECRET, SEED));
-    return saber_erase(saber, SABER_AT_SHARED_SECRET, SEED);
+    TRY(saber_read(saber, shared_secret, SABER_AT_SHARED_SECRET, SEED_BYTES));
+    return saber_erase(saber, SABER_AT_SHARED_SECRET, SEED_BYTES);
 }
 
 static Result fetch(const Saber* saber, const SaberPrograms* programs, const KemJob* job) {
@@ -70,7 +64,7 @@ static Result fetch(const Saber* saber, const SaberPrograms* programs, const Kem
             uint8_t* key = job->keygen.secret_key->bytes;
             TRY(saber_read(saber, job->keygen.public_key, programs->public_key, level->public_key_bytes));
             TRY(saber_read(saber, key, programs->public_key, saber_key_bytes(level)));
-            memcpy(key + saber_key_z_offset(level), job->keygen.coins + 2 * SEED, SEED);
+            memcpy(key + saber_key_z_offset(level), job->keygen.coins + 2 * SEED_BYTES, SEED_BYTES);
             return saber_erase(saber, SABER_AT_SECRET, saber_compact_bytes(level));
         }
         case KEM_ENCAPS:
@@ -83,16 +77,17 @@ static Result fetch(const Saber* saber, const SaberPrograms* programs, const Kem
 
 static Result start(const Kem* kem, unsigned unit, const KemJob* job) {
     if (unit >= kem->units) return RESULT_BAD_ARGUMENT;
-    Saber* saber = unit_of(kem, unit);
+    Saber* saber = &coprocessors.units[unit];
     span_move("load");
-    const Result result = load(saber, programs_of(kem), job);
+    const Result result = load(saber, &coprocessors.programs, job);
     span_end();
     return erase_on_failure(saber, result);
 }
 
 static Result finish(const Kem* kem, unsigned unit, const KemJob* job) {
-    const SaberPrograms* programs = programs_of(kem);
-    Saber* saber = unit_of(kem, unit);
+    (void)kem;
+    const SaberPrograms* programs = &coprocessors.programs;
+    Saber* saber = &coprocessors.units[unit];
     Result result = run(saber);
     if (result == RESULT_OK && job->operation == KEM_DECAPS && programs->decaps_is_split) {
         result = run_rest_of_decaps(saber, programs, job);
@@ -106,19 +101,18 @@ static Result finish(const Kem* kem, unsigned unit, const KemJob* job) {
 }
 
 static Result import_key(const Kem* kem, KemSecretKey* key, const uint8_t* standard) {
-    return saber_key_import(programs_of(kem)->level, key->bytes, standard) ? RESULT_OK
-                                                                           : RESULT_BAD_SECRET_KEY;
+    return saber_key_import(kem->scheme->level, key->bytes, standard) ? RESULT_OK : RESULT_BAD_SECRET_KEY;
 }
 
 static void export_key(const Kem* kem, uint8_t* standard, const KemSecretKey* key) {
-    saber_key_export(programs_of(kem)->level, standard, key->bytes);
+    saber_key_export(kem->scheme->level, standard, key->bytes);
 }
 
 /// The digest replaces the start of the input, at word 0. FireSaber's mode lets the input fill the memory.
-static Result hash(const Kem* kem, unsigned unit, KemHash function, uint8_t* digest, const uint8_t* in,
-                   size_t bytes, size_t secret_bytes) {
+static Result hash_on_unit(const Kem* kem, unsigned unit, KemHash function, uint8_t* digest,
+                           const uint8_t* in, size_t bytes, size_t secret_bytes) {
     if (unit >= kem->units) return RESULT_BAD_ARGUMENT;
-    Saber* saber = unit_of(kem, unit);
+    Saber* saber = &coprocessors.units[unit];
     SaberProgram program;
     saber_program_begin(&program, SABER__MODE__VALUE__FIRESABER);
     saber_program_hash(&program, function == KEM_SHA3_256 ? SABER_SHA3_256 : SABER_SHA3_512, 0, function, 0,
@@ -140,8 +134,8 @@ static Result hash(const Kem* kem, unsigned unit, KemHash function, uint8_t* dig
     return erase_on_failure(saber, result);
 }
 
-Result saber_coprocessor_open(Kem* kem, const Node* node, const char* scheme) {
-    const SaberLevel* level = saber_level_named(scheme);
+Result saber_coprocessor_open(Kem* kem, const Node* node) {
+    const SaberLevel* level = saber_level_of(kem->scheme);
     if (!level) return RESULT_UNSUPPORTED;
     const bool windows = node_choice(node, "windows", (const char* const[]){"true", "false", NULL}) == 0;
     unsigned units = 0;
@@ -151,7 +145,11 @@ Result saber_coprocessor_open(Kem* kem, const Node* node, const char* scheme) {
     }
     if (units == 0) return RESULT_NO_DEVICE;
     saber_programs_build(&coprocessors.programs, level);
-    *kem = (Kem){level->name, saber_sizes(level), units,      &coprocessors, start,
-                 finish,      import_key,         export_key, hash};
+    kem->units = units;
+    kem->start = start;
+    kem->finish = finish;
+    kem->import_key = import_key;
+    kem->export_key = export_key;
+    kem->hash = hash_on_unit;
     return RESULT_OK;
 }

@@ -4,14 +4,14 @@
 // public key's hash, z, and then s in its compact encoding.
 #pragma once
 
-#include "crypto/saber_secret.h"
+#include "schemes/saber_secret.h"
 
 static inline size_t saber_key_z_offset(const SaberLevel* level) {
-    return level->public_key_bytes + 2 * SABER_SEED_BYTES;
+    return level->public_key_bytes + 2 * SEED_BYTES;
 }
 
 static inline size_t saber_key_bytes(const SaberLevel* level) {
-    return saber_key_z_offset(level) + SABER_SEED_BYTES + saber_compact_bytes(level);
+    return saber_key_z_offset(level) + SEED_BYTES + saber_compact_bytes(level);
 }
 
 /// Fails, leaving `key` zeroed, if a coefficient is out of range. Both directions take constant time.

@@ -6,10 +6,9 @@
 #include "registers/saber.h"
 
 enum {
-    SEED = SABER_SEED_BYTES,
-    SEED_WORDS = SEED / SABER_WORD_BYTES,
-    ENTRY_WORDS = SABER_Q_BITS * POLY_DEGREE / 64,  // A polynomial of the matrix.
-    PRODUCT_WORDS = 16 * POLY_DEGREE / 64,          // A polynomial as the multiplier writes it.
+    SEED_WORDS = SEED_BYTES / SABER_WORD_BYTES,
+    ENTRY_WORDS = SABER_Q_BITS * SABER_DEGREE / 64,  // A polynomial of the matrix.
+    PRODUCT_WORDS = 16 * SABER_DEGREE / 64,          // A polynomial as the multiplier writes it.
 };
 
 static unsigned words(size_t bytes) { return bytes / SABER_WORD_BYTES; }
@@ -29,12 +28,13 @@ static void cover(SaberProgram* program, unsigned from, unsigned end) {
 }
 
 static void sample_secret(SaberProgram* program, const SaberLevel* level, unsigned seed) {
-    saber_program_hash(program, SABER_SHAKE128, SABER_AT_MATRIX, level->noise_bytes, seed, SEED);
+    saber_program_hash(program, SABER_SHAKE128, SABER_AT_MATRIX, level->noise_bytes, seed, SEED_BYTES);
     saber_program_add(program, SABER_SAMPLE, SABER_AT_SECRET, SABER_AT_MATRIX, 0);
 }
 
 static void expand_matrix(SaberProgram* program, const SaberLevel* level) {
-    saber_program_hash(program, SABER_SHAKE128, SABER_AT_MATRIX, level->matrix_bytes, SABER_AT_RHO, SEED);
+    saber_program_hash(program, SABER_SHAKE128, SABER_AT_MATRIX, level->matrix_bytes, SABER_AT_RHO,
+                       SEED_BYTES);
 }
 
 static void transpose_matrix(SaberProgram* program, const SaberLevel* level) {
@@ -67,22 +67,24 @@ static void multiply_vector(SaberProgram* program, unsigned vector) {
 /// From m and the public key's hash to the pre-key and the ciphertext.
 static void encrypt(SaberProgram* program, const SaberPrograms* programs) {
     const SaberLevel* level = programs->level;
-    saber_program_hash(program, SABER_SHA3_512, SABER_AT_PRE_KEY, 2 * SEED, SABER_AT_MESSAGE, 2 * SEED);
+    saber_program_hash(program, SABER_SHA3_512, SABER_AT_PRE_KEY, 2 * SEED_BYTES, SABER_AT_MESSAGE,
+                       2 * SEED_BYTES);
     sample_secret(program, level, SABER_AT_NOISE_SEED);
     multiply_vector(program, programs->public_key);
     saber_program_add(program, SABER_ADDPACK, SABER_AT_C_M, SABER_AT_PRODUCTS, SABER_AT_MESSAGE);
     expand_matrix(program, level);
     multiply_matrix(program, level, programs->ciphertext);
     copy(program, programs->ciphertext + words(level->vector_bytes), SABER_AT_C_M,
-         words(poly_bytes(level->t_bits)));
+         words(packed_bytes(SABER_DEGREE, level->t_bits)));
 }
 
 /// Derives the shared secret, then covers the words below `secrets_end` and all the small secrets.
 static void conclude(SaberProgram* program, const SaberLevel* level, unsigned ciphertext,
                      unsigned secrets_end) {
-    saber_program_hash(program, SABER_SHA3_256, SABER_AT_NOISE_SEED, SEED, ciphertext,
+    saber_program_hash(program, SABER_SHA3_256, SABER_AT_NOISE_SEED, SEED_BYTES, ciphertext,
                        level->ciphertext_bytes);
-    saber_program_hash(program, SABER_SHA3_256, SABER_AT_SHARED_SECRET, SEED, SABER_AT_PRE_KEY, 2 * SEED);
+    saber_program_hash(program, SABER_SHA3_256, SABER_AT_SHARED_SECRET, SEED_BYTES, SABER_AT_PRE_KEY,
+                       2 * SEED_BYTES);
     cover(program, SABER_AT_PRODUCTS, secrets_end);
     cover(program, SABER_AT_MESSAGE, SABER_AT_SHARED_SECRET);
     saber_program_end(program);
@@ -92,12 +94,12 @@ static void build_keygen(SaberPrograms* programs) {
     const SaberLevel* level = programs->level;
     SaberProgram* program = &programs->keygen;
     saber_program_begin(program, mode_of(level));
-    saber_program_hash(program, SABER_SHAKE128, SABER_AT_RHO, SEED, SABER_AT_RHO, SEED);
+    saber_program_hash(program, SABER_SHAKE128, SABER_AT_RHO, SEED_BYTES, SABER_AT_RHO, SEED_BYTES);
     sample_secret(program, level, SABER_AT_MESSAGE);
     expand_matrix(program, level);
     transpose_matrix(program, level);
     multiply_matrix(program, level, programs->public_key);
-    saber_program_hash(program, SABER_SHA3_256, SABER_AT_KEY_HASH, SEED, programs->public_key,
+    saber_program_hash(program, SABER_SHA3_256, SABER_AT_KEY_HASH, SEED_BYTES, programs->public_key,
                        level->public_key_bytes);
     cover(program, SABER_AT_PRODUCTS, SABER_AT_PRODUCTS + level->rank * PRODUCT_WORDS);
     copy(program, SABER_AT_MESSAGE, SABER_AT_RHO, SEED_WORDS);
@@ -108,8 +110,8 @@ static void build_encaps(SaberPrograms* programs) {
     const SaberLevel* level = programs->level;
     SaberProgram* program = &programs->encaps;
     saber_program_begin(program, mode_of(level));
-    saber_program_hash(program, SABER_SHA3_256, SABER_AT_MESSAGE, SEED, SABER_AT_MESSAGE, SEED);
-    saber_program_hash(program, SABER_SHA3_256, SABER_AT_KEY_HASH, SEED, programs->public_key,
+    saber_program_hash(program, SABER_SHA3_256, SABER_AT_MESSAGE, SEED_BYTES, SABER_AT_MESSAGE, SEED_BYTES);
+    saber_program_hash(program, SABER_SHA3_256, SABER_AT_KEY_HASH, SEED_BYTES, programs->public_key,
                        level->public_key_bytes);
     encrypt(program, programs);
     conclude(program, level, programs->ciphertext, programs->ciphertext);

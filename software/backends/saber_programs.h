@@ -1,8 +1,8 @@
 // The coprocessor's programs for the Saber KEM, and where their inputs and outputs lie in its data memory.
 #pragma once
 
-#include "crypto/saber_level.h"
 #include "drivers/saber.h"
+#include "schemes/saber_level.h"
 
 /// Word addresses, the same at every level. FireSaber's matrix fills everything from MATRIX up to RHO, so it
 /// overwrites whatever else lies between them.

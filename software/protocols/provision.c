@@ -1,10 +1,11 @@
 #include "protocols/provision.h"
 
 #include "runtime/span.h"
+#include "schemes/scheme.h"
 
 Settings provision_settings(const Kem* kem, Keys keys) {
     Settings settings = {.protocol = {'p', 'q', 'v', 'p', ' ', 'k', 'e', 'm'}, .version = 1, .keys = keys};
-    strncpy(settings.scheme, kem->scheme, sizeof settings.scheme);
+    strncpy(settings.scheme, kem->scheme->name, sizeof settings.scheme);
     return settings;
 }
 

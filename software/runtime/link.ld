@@ -4,7 +4,7 @@ MEMORY { ram : ORIGIN = 0x80000000, LENGTH = 2M }
 PHDRS { code PT_LOAD FLAGS(5); data PT_LOAD FLAGS(6); }
 
 SECTIONS {
-    .text : { KEEP(*(.text.start)) *(.text .text.*) } > ram :code
+    .text : { KEEP(*(.reset)) *(.text .text.*) } > ram :code
     .rodata : { *(.rodata .rodata.*) } > ram :code
 
     /* Data starts a new page, so that an emulator need not watch its stores for changes to code. */

@@ -45,3 +45,8 @@ uint32_t equality_mask(const void* a, const void* b, size_t bytes) {
     __asm__("" : "+r"(mask));  // Hides from the optimiser that there are two values to branch on.
     return mask;
 }
+
+void copy_either(uint32_t mask, void* to, const void* if_set, const void* if_clear, size_t bytes) {
+    for (size_t i = 0; i < bytes / sizeof(Word); i++)
+        ((Word*)to)[i] = (((const Word*)if_set)[i] & mask) | (((const Word*)if_clear)[i] & ~mask);
+}

@@ -31,3 +31,6 @@ void wipe_spills(void);
 
 /// All ones if two aligned strings of whole words are equal, otherwise zero. Takes constant time.
 uint32_t equality_mask(const void* a, const void* b, size_t bytes);
+
+/// Copies aligned words from `if_set` or from `if_clear`, by such a mask. Takes constant time.
+void copy_either(uint32_t mask, void* to, const void* if_set, const void* if_clear, size_t bytes);

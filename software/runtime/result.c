@@ -20,6 +20,8 @@ const char* result_text(Result result) {
             return "a provisioning message was damaged, or the two sides' settings differ";
         case RESULT_BAD_CONFIRMATION: return "key confirmation failed";
         case RESULT_BAD_TAG: return "the message's authentication failed";
+        case RESULT_BAD_PUBLIC_KEY: return "the public key has a coefficient out of range";
+        case RESULT_BAD_KEY_HASH: return "the hash in the secret key is not that of the public key in it";
     }
     return "unknown error";
 }

@@ -19,9 +19,15 @@ typedef enum {
     RESULT_BAD_PROVISIONING,
     RESULT_BAD_CONFIRMATION,
     RESULT_BAD_TAG,
+    RESULT_BAD_PUBLIC_KEY,
+    RESULT_BAD_KEY_HASH,
 } Result;
 
 const char* result_text(Result result);
+
+static inline Result first_failure(Result first, Result second) {
+    return first != RESULT_OK ? first : second;
+}
 
 /// Returns a failure to the caller. Not for use while a span is open or a secret awaits its wipe.
 #define TRY(expression)                       \

@@ -1,6 +1,6 @@
 // From reset to main, and the vector table.
 
-    .section .text.start, "ax"
+    .section .reset, "ax"
     .globl _start
     .type _start, @function
 _start:

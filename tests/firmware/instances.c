@@ -1,5 +1,6 @@
 // Every coprocessor on the node works at once, each on its own keys, and all agree with the software backend.
 #include "registers/saber.h"
+#include "schemes/scheme.h"
 #include "support.h"
 
 enum { MOST_UNITS = 16 };
@@ -27,7 +28,7 @@ static void run_on_all(const Kem* kem, KemOperation operation) {
 int main(void) {
     Kem kem, software;
     boot(&kem);
-    CHECK_OK(kem_open(&software, &node, kem.scheme, "software"));
+    CHECK_OK(kem_open(&software, &node, kem.scheme->name, "software"));
     CHECK(kem.start(&kem, kem.units, &(KemJob){0}) == RESULT_BAD_ARGUMENT);
     show("units", &kem.units, sizeof kem.units);
 

@@ -1,5 +1,5 @@
 // Prints the inputs, outputs and cost of each KEM operation for several secrets, and tries keys out of range.
-#include "crypto/saber_level.h"
+#include "schemes/saber_level.h"
 #include "support.h"
 
 enum { CASES = 4 };
@@ -57,10 +57,11 @@ static void run_case(uint32_t number) {
 
 static Result import_with_coefficient(const SaberLevel* level, unsigned polynomial, unsigned index,
                                       int32_t value) {
-    Poly s = {0};
-    s.at[index] = value;
+    int32_t s[SABER_DEGREE] = {0};
+    s[index] = value;
     memset(standard_key, 0, level->secret_bytes);
-    poly_pack(standard_key + polynomial * poly_bytes(SABER_Q_BITS), &s, SABER_Q_BITS, 0, 0);
+    pack_fields(standard_key + packed_bytes(polynomial * SABER_DEGREE, SABER_Q_BITS), s, SABER_DEGREE,
+                SABER_Q_BITS);
     return kem.import_key(&kem, &exchange.secret_key, standard_key);
 }
 
@@ -86,6 +87,6 @@ int main(void) {
     boot(&kem);
     exchange_run(&kem, &exchange, KEM_KEYGEN);  // The first wait of a run also sets the timer.
     for (uint32_t number = 0; number < CASES; number++) run_case(number);
-    check_key_range(saber_level_named(kem.scheme));
+    if (saber_level_of(kem.scheme)) check_key_range(saber_level_of(kem.scheme));
     return EXIT_PASSED;
 }

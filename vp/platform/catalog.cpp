@@ -8,15 +8,29 @@
 #include "vp/core/input.h"
 
 namespace pqvp {
+namespace {
+
+std::vector<std::string> texts(const toml::node& array) {
+    std::vector<std::string> all;
+    for (const toml::node& text : *array.as_array()) all.emplace_back(text.value_or(""));
+    return all;
+}
+
+}  // namespace
 
 Catalog::Catalog(std::filesystem::path directory) : directory_(std::move(directory)) {
     const toml::table file = toml::parse(read_file(directory_ / "catalog.toml", 1));
     default_scheme_ = file.at("default").value_or("");
+    hashers_ = texts(file.at("hashers"));
+    for (const auto& [name, why] : *file.at("limits").as_table())
+        limits_.emplace(name.str(), why.value_or(""));
     for (const auto& [name, node] : *file.at("schemes").as_table()) {
         const toml::table& entry = *node.as_table();
-        Scheme scheme{.name = std::string(name.str()), .about = entry.at("about").value_or("")};
-        for (const toml::node& backend : *entry.at("backends").as_array())
-            scheme.backends.emplace_back(backend.value_or(""));
+        Scheme scheme{.name = std::string(name.str()),
+                      .about = entry.at("about").value_or(""),
+                      .backends = texts(entry.at("backends")),
+                      .resists_chosen_ciphertexts = entry.at("cca").value_or(false),
+                      .keygen_draw = entry["keygen_draw"].value_or(32U)};
         for (const auto& [field, size] : *entry.at("bytes").as_table())
             scheme.bytes.emplace(field.str(), size.value_or(0U));
         schemes_.push_back(std::move(scheme));
@@ -27,7 +41,7 @@ const Scheme& Catalog::scheme(const std::string& name) const {
     return *std::ranges::find(schemes_, name, &Scheme::name);
 }
 
-Backend Catalog::backend(const Section& node, const Scheme* scheme) {
+Backend Catalog::backend(const Section& node, const Scheme* scheme) const {
     Parameter part = Parameter::choice("", {"software"}, "");
     for (const Model& model : models()) part.choices.push_back(model.specification.name);
 
@@ -41,17 +55,34 @@ Backend Catalog::backend(const Section& node, const Scheme* scheme) {
         }
         if (!named.insert(part.text).second)
             node.refuse("backend", fmt::format("it names '{}' twice", part.text));
-        if (scheme && !std::ranges::count(scheme->backends, part.text)) {
-            node.refuse("backend", fmt::format("'{}' cannot run {}; these can: {}", part.text, scheme->name,
-                                               fmt::join(scheme->backends, ", ")));
-        }
         backend.name += (backend.name.empty() ? "" : "+") + part.text;
         if (part.number > 0) backend.models.push_back(&models().at(part.number - 1));
     }
     if (named.size() > 1 && named.contains("software")) {
         node.refuse("backend", "'software' means no accelerator, so it cannot be joined with one");
     }
+    if (scheme) check_firmware_can_drive(node, backend, *scheme);
     return backend;
+}
+
+void Catalog::check_firmware_can_drive(const Section& node, const Backend& backend,
+                                       const Scheme& scheme) const {
+    std::vector<std::string> arithmetic;
+    for (const Model* model : backend.models) {
+        const std::string& name = model->specification.name;
+        if (!std::ranges::count(scheme.backends, name)) {
+            const std::string why =
+                limits_.contains(name) ? limits_.at(name) : "the firmware has no backend for that";
+            node.refuse("backend", fmt::format("'{}' cannot run {}: {}; these can: {}", name, scheme.name,
+                                               why, fmt::join(scheme.backends, ", ")));
+        }
+        if (!std::ranges::count(hashers_, name)) arithmetic.push_back(name);
+    }
+    if (arithmetic.size() > 1) {
+        node.refuse("backend",
+                    fmt::format("'{}' and '{}' would do the same arithmetic; only '{}' joins another",
+                                arithmetic[0], arithmetic[1], fmt::join(hashers_, "', '")));
+    }
 }
 
 }  // namespace pqvp

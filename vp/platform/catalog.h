@@ -14,6 +14,8 @@ struct Scheme {
     std::string name;
     std::string about;
     std::vector<std::string> backends;
+    bool resists_chosen_ciphertexts;
+    size_t keygen_draw;  ///< Bytes that its reference code takes from NIST's generator at a time.
     std::map<std::string, size_t> bytes;  ///< By the field's name in a vector file.
 };
 
@@ -37,12 +39,18 @@ public:
     const std::string& default_scheme() const { return default_scheme_; }
 
     /// The node's `backend`, checked against the scheme if the bundled firmware is to drive it.
-    static Backend backend(const Section& node, const Scheme* scheme);
+    Backend backend(const Section& node, const Scheme* scheme) const;
+    /// Those that can be joined with any other.
+    const std::vector<std::string>& hashers() const { return hashers_; }
 
 private:
+    void check_firmware_can_drive(const Section& node, const Backend& backend, const Scheme& scheme) const;
+
     std::filesystem::path directory_;
     std::vector<Scheme> schemes_;
     std::string default_scheme_;
+    std::vector<std::string> hashers_;
+    std::map<std::string, std::string> limits_;  ///< Why a backend lacks some schemes.
 };
 
 }  // namespace pqvp

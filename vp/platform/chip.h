@@ -38,6 +38,7 @@ public:
     /// Copies input for the firmware to the top of RAM, and returns the copy.
     std::span<const uint8_t> provide(std::span<const uint8_t> data);
     void finish(Time end);
+    GuestMemory memory() const;
 
     const ChipPlan plan;
     Node node;
@@ -49,7 +50,6 @@ public:
     std::multimap<std::string, const Device*> accelerators;  ///< By the name of their model.
 
 private:
-    GuestMemory memory() const;
     template <class Part, class... Arguments>
     Part& add(const char* name, uint32_t base, Arguments&&... arguments);
     Device& install(std::unique_ptr<Device> device, uint32_t base);

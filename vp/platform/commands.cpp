@@ -106,13 +106,19 @@ int run_scenario(const Request& request, const Catalog& catalog) {
     const auto add = [&](const std::string& role, const std::string& name, uint32_t address) {
         const Section node(run.settings, role);
         const bool bundled = node.text("firmware").empty();
+        if (bundled && !scheme.resists_chosen_ciphertexts && handshake.text("keys") != "ephemeral") {
+            handshake.refuse("keys",
+                             fmt::format("{} has no CCA security, so chosen ciphertexts would reveal a "
+                                         "long-term key; set it to 'ephemeral'",
+                                         scheme.name));
+        }
         const std::filesystem::path image =
             bundled ? catalog.firmware("handshake", node).string() : node.text("firmware");
         run.platform.add(
             {.name = name,
              .address = address,
              .settings = node,
-             .backend = Catalog::backend(node, bundled ? &scheme : nullptr),
+             .backend = catalog.backend(node, bundled ? &scheme : nullptr),
              .scheme = scheme.name,
              .firmware = run.load(image),
              .arguments = fmt::format("role={} clients={} keys={} count={} timeout_us={} ", role, clients,
@@ -137,7 +143,7 @@ int exec_program(const Request& request, const Catalog& catalog) {
     const Section node(run.settings, "node");
     const Chip& chip = run.platform.add({.name = "node",
                                          .settings = node,
-                                         .backend = Catalog::backend(node, nullptr),
+                                         .backend = catalog.backend(node, nullptr),
                                          .scheme = node.text("scheme"),
                                          .firmware = run.load(request.input),
                                          .console = stdout});
@@ -160,7 +166,7 @@ int check_vectors(const Request& request, const Catalog& catalog) {
     const Scheme& scheme = catalog.scheme(node.text("scheme"));
     Chip& chip = run.platform.add({.name = "node",
                                    .settings = node,
-                                   .backend = Catalog::backend(node, &scheme),
+                                   .backend = catalog.backend(node, &scheme),
                                    .scheme = scheme.name,
                                    .firmware = firmware});
     const KnownAnswers answers(request.input, scheme, catalog);
@@ -168,7 +174,7 @@ int check_vectors(const Request& request, const Catalog& catalog) {
 
     run.simulate(
         [&] { return fmt::format("{} of {} operations", answers.finished(jobs), answers.operations()); });
-    const std::vector<std::string> mismatches = answers.mismatches(jobs);
+    const std::vector<std::string> mismatches = answers.mismatches(jobs, chip.memory());
     const auto fail = [&](const std::string& message) {
         chip.node.report(Severity::error, run.platform.end, "kat", message);
     };

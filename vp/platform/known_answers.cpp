@@ -12,11 +12,13 @@ namespace {
 
 constexpr uint32_t unfinished = UINT32_MAX;
 constexpr size_t fields_in_a_job = 4;
+constexpr size_t job_header_bytes = (2 + fields_in_a_job) * sizeof(uint32_t);
 
-const std::vector<std::string> known_fields{"seed", "keygen_coins", "encaps_coins", "pk",    "sk",
-                                            "ct",   "ss",           "ct_bad",       "ss_bad"};
+const std::vector<std::string> known_fields{"seed", "keygen_coins", "encaps_coins", "pk",     "sk",
+                                            "ct",   "ss",           "ct_bad",       "ss_bad", "valid"};
 
 size_t size_in(const Scheme& scheme, const std::string& field) {
+    if (field == "valid") return 1;
     return field == "seed" ? NistDrbg::seed_bytes : scheme.bytes.at(field.substr(0, field.find("_bad")));
 }
 
@@ -35,7 +37,7 @@ KnownAnswers::KnownAnswers(const std::filesystem::path& path, const Scheme& sche
         expand_seed(source);
         plan(source);
     }
-    jobs_.resize(jobs_.size() + 24);  // An empty job ends the list.
+    jobs_.resize(jobs_.size() + job_header_bytes);  // An empty job ends the list.
 }
 
 void KnownAnswers::check_sizes(const VectorCase& source, const Catalog& catalog) const {
@@ -59,10 +61,9 @@ void KnownAnswers::expand_seed(VectorCase& source) const {
     const auto seed = source.fields.extract("seed");
     if (!seed) return;
     NistDrbg generator(seed.mapped().bytes);
-    for (const char* name : {"keygen_coins", "encaps_coins"}) {
-        if (!source.fields
-                 .emplace(name, VectorField{generator.coins(size_in(scheme_, name)), seed.mapped().line})
-                 .second) {
+    for (const auto& [name, draw] : {std::pair("keygen_coins", scheme_.keygen_draw), {"encaps_coins", 32}}) {
+        const VectorField coins{generator.coins(size_in(scheme_, name), draw), seed.mapped().line};
+        if (!source.fields.emplace(name, coins).second) {
             throw InputError(
                 fmt::format("{}: give either a seed or {}, not both", where(seed.mapped().line), name));
         }
@@ -75,6 +76,7 @@ void KnownAnswers::plan(const VectorCase& source) {
     add_job(source, Operation::encaps, {"encaps_coins", "pk"}, {"ct", "ss"}, used);
     add_job(source, Operation::decaps, {"sk", "ct"}, {"ss"}, used);
     add_job(source, Operation::decaps, {"sk", "ct_bad"}, {"ss_bad"}, used);
+    add_verdict(source, used);
 
     // With no coins to make it from, a public key can still be compared with the copy in its secret key.
     const auto pk = source.fields.find("pk");
@@ -93,10 +95,10 @@ void KnownAnswers::plan(const VectorCase& source) {
         throw InputError(fmt::format("{}: count {} has no fields", where(source.line), source.count));
 }
 
-void KnownAnswers::add_job(const VectorCase& source, Operation operation, const Names& inputs,
+bool KnownAnswers::add_job(const VectorCase& source, Operation operation, const Names& inputs,
                            const Names& outputs, std::set<std::string>& used) {
     const auto present = [&](const std::string& name) { return source.fields.contains(name); };
-    if (!std::ranges::all_of(inputs, present) || std::ranges::none_of(outputs, present)) return;
+    if (!std::ranges::all_of(inputs, present) || std::ranges::none_of(outputs, present)) return false;
     Names fields = inputs;
     fields.insert(fields.end(), outputs.begin(), outputs.end());
 
@@ -116,6 +118,20 @@ void KnownAnswers::add_job(const VectorCase& source, Operation operation, const 
             answers_.push_back({statuses_.size() - 1, fields[i], offset});
         }
     }
+    return true;
+}
+
+/// Decapsulation gives no verdict, but only a rejected ciphertext's shared secret depends on z, with which
+/// the secret key ends. So it runs once more with another z.
+void KnownAnswers::add_verdict(const VectorCase& source, std::set<std::string>& used) {
+    const auto valid = source.fields.find("valid");
+    if (valid == source.fields.end() || !scheme_.resists_chosen_ciphertexts) return;
+    if (valid->second.bytes[0] > 1) throw InputError(where(valid->second.line) + ": valid must be 00 or 01");
+    const size_t key = jobs_.size() + job_header_bytes;
+    if (!add_job(source, Operation::decaps, {"sk", "ct"}, {"ss"}, used)) return;
+    jobs_[key + size_in(scheme_, "sk") - 1] ^= 1;
+    answers_.back().field = "valid";
+    used.insert("valid");
 }
 
 void KnownAnswers::append(uint32_t word) {
@@ -133,20 +149,33 @@ size_t KnownAnswers::compared(std::span<const uint8_t> jobs) const {
     });
 }
 
-std::vector<std::string> KnownAnswers::mismatches(std::span<const uint8_t> jobs) const {
+/// Empty if there is none.
+std::string KnownAnswers::difference(const Answer& answer, std::span<const uint8_t> given) const {
+    const auto& fields = statuses_[answer.status].source->fields;
+    const Bytes& expected = fields.at(answer.field == "valid" ? "ss" : answer.field).bytes;
+    const auto [want, got] = std::ranges::mismatch(expected, given);
+    const bool same = want == expected.end();
+    if (answer.field == "valid") {
+        if (same == (fields.at("valid").bytes[0] == 1)) return {};
+        return same ? "accepted ct, but valid is 00" : "did not accept ct with this ss, but valid is 01";
+    }
+    if (same) return {};
+    return fmt::format("gave another {}: byte {} is {:02X}, not {:02X}", answer.field,
+                       want - expected.begin(), *got, *want);
+}
+
+std::vector<std::string> KnownAnswers::mismatches(std::span<const uint8_t> jobs, GuestMemory memory) const {
     std::vector<std::string> found = inconsistencies_;
     for (const Answer& answer : answers_) {
         const Status& status = statuses_[answer.status];
-        const uint32_t code = word_at(jobs, status.offset);
-        if (code == unfinished) continue;
-        const VectorField& expected = status.source->fields.at(answer.field);
-        const auto [want, got] = std::ranges::mismatch(expected.bytes, jobs.subspan(answer.offset));
-        if (code == 0 && want == expected.bytes.end()) continue;
-        found.push_back(fmt::format(
-            "{}: count {}: {} {}", where(expected.line), status.source->count, status.operation,
-            code != 0 ? fmt::format("refused its input with error {}, so there is no {}", code, answer.field)
-                      : fmt::format("gave another {}: byte {} is {:02X}, not {:02X}", answer.field,
-                                    want - expected.bytes.begin(), *got, *want)));
+        const uint32_t failure = word_at(jobs, status.offset);
+        if (failure == unfinished) continue;
+        const std::string what = failure == 0 ? difference(answer, jobs.subspan(answer.offset))
+                                              : fmt::format("gave no {}: {}", answer.field,
+                                                            memory.text(failure, 200).value_or("it failed"));
+        if (what.empty()) continue;
+        found.push_back(fmt::format("{}: count {}: {} {}", where(status.source->fields.at(answer.field).line),
+                                    status.source->count, status.operation, what));
     }
     return found;
 }

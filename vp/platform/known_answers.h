@@ -5,6 +5,7 @@
 #include <set>
 #include <span>
 
+#include "vp/core/guest_memory.h"
 #include "vp/platform/catalog.h"
 #include "vp/platform/vector_file.h"
 
@@ -23,7 +24,7 @@ public:
     /// These take the jobs as the firmware has left them.
     size_t finished(std::span<const uint8_t> jobs) const;
     size_t compared(std::span<const uint8_t> jobs) const;
-    std::vector<std::string> mismatches(std::span<const uint8_t> jobs) const;
+    std::vector<std::string> mismatches(std::span<const uint8_t> jobs, GuestMemory memory) const;
 
 private:
     enum class Operation : uint32_t { none, keygen, encaps, decaps };
@@ -43,8 +44,11 @@ private:
     void check_sizes(const VectorCase& source, const Catalog& catalog) const;
     void expand_seed(VectorCase& source) const;
     void plan(const VectorCase& source);
-    void add_job(const VectorCase& source, Operation operation, const Names& inputs, const Names& outputs,
+    /// Returns whether the case has the fields for it.
+    bool add_job(const VectorCase& source, Operation operation, const Names& inputs, const Names& outputs,
                  std::set<std::string>& used);
+    void add_verdict(const VectorCase& source, std::set<std::string>& used);
+    std::string difference(const Answer& answer, std::span<const uint8_t> given) const;
     void append(uint32_t word);
     std::string where(size_t line) const { return file_ + ":" + std::to_string(line); }
 

@@ -33,12 +33,15 @@ Json describe(const std::string& key, const Parameter& parameter) {
 int list_everything(const Catalog& catalog) {
     Json listing;
     for (const Scheme& scheme : catalog.schemes()) {
-        listing["schemes"].push_back(
-            {{"name", scheme.name}, {"about", scheme.about}, {"backends", scheme.backends}});
+        listing["schemes"].push_back({{"name", scheme.name},
+                                      {"about", scheme.about},
+                                      {"backends", scheme.backends},
+                                      {"cca", scheme.resists_chosen_ciphertexts}});
     }
     listing["backends"].push_back({{"name", "software"}, {"about", "The RISC-V core alone"}});
     for (const Model& model : models())
         listing["backends"].push_back({{"name", model.specification.name}, {"about", model.about}});
+    listing["hashers"] = catalog.hashers();
     Settings::Map parameters = handshake_schema(catalog).all();
     parameters.merge(Settings::Map(single_node_schema(catalog).all()));
     for (const auto& [key, parameter] : parameters) listing["parameters"].push_back(describe(key, parameter));

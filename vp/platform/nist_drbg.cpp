@@ -31,10 +31,10 @@ void NistDrbg::update(std::span<const uint8_t> data) {
     std::copy_n(&state[key_.size()], counter_.size(), counter_.begin());
 }
 
-Bytes NistDrbg::coins(size_t bytes) {
+Bytes NistDrbg::coins(size_t bytes, size_t draw) {
     Bytes all;
     while (all.size() < bytes) {
-        const Bytes drawn = keystream(32);
+        const Bytes drawn = keystream(draw);
         all.insert(all.end(), drawn.begin(), drawn.end());
         update({});
     }

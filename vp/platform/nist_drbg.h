@@ -13,8 +13,8 @@ public:
     static constexpr size_t seed_bytes = 48;
 
     explicit NistDrbg(std::span<const uint8_t> seed) { update(seed); }
-    /// What successive calls of randombytes(32) return, which is how the reference code draws its coins.
-    Bytes coins(size_t bytes);
+    /// What successive calls of randombytes(`draw`) return, which is how the reference code gets its coins.
+    Bytes coins(size_t bytes, size_t draw);
 
 private:
     Bytes keystream(size_t bytes);

@@ -2,9 +2,11 @@
 // magnitude with the sign on top. Everything here takes constant time.
 #pragma once
 
-#include "crypto/saber_level.h"
+#include "schemes/saber_level.h"
 
-static inline size_t saber_compact_bytes(const SaberLevel* level) { return level->rank * poly_bytes(4); }
+static inline size_t saber_compact_bytes(const SaberLevel* level) {
+    return packed_bytes(level->rank * SABER_DEGREE, 4);
+}
 
 /// Returns whether every coefficient is one that key generation can produce. If not, `compact` is
 /// meaningless.
@@ -12,5 +14,5 @@ bool saber_secret_compact(const SaberLevel* level, uint8_t* compact, const uint8
 
 void saber_secret_expand(const SaberLevel* level, uint8_t* standard, const uint8_t* compact);
 
-/// One polynomial of the standard encoding, as signed values.
-void saber_secret_unpack(Poly* poly, const uint8_t* standard);
+/// The standard encoding, as signed values.
+void saber_secret_unpack(const SaberLevel* level, int32_t* values, const uint8_t* standard);

@@ -1,5 +1,5 @@
 // A conversion costs as much as a decapsulation on the coprocessor, so it works on eight nibbles at a time.
-#include "crypto/saber_secret.h"
+#include "schemes/saber_secret.h"
 
 #define EACH_NIBBLE(value) ((value) * 0x11111111U)
 
@@ -16,7 +16,7 @@ bool saber_secret_compact(const SaberLevel* level, uint8_t* compact, const uint8
     uint32_t overflow = 0;  // A nibble's top bit is set if a magnitude is above eta.
     const Word* in = (const Word*)standard;
     Word* out = (Word*)compact;
-    for (unsigned left = level->rank * POLY_DEGREE; left > 0; left -= 32, in += SABER_Q_BITS) {
+    for (unsigned left = level->rank * SABER_DEGREE; left > 0; left -= 32, in += SABER_Q_BITS) {
 #pragma GCC unroll 4
         for (unsigned word = 0; word < 4; word++) {
             uint32_t nibbles = 0;
@@ -38,7 +38,7 @@ bool saber_secret_compact(const SaberLevel* level, uint8_t* compact, const uint8
 void saber_secret_expand(const SaberLevel* level, uint8_t* standard, const uint8_t* compact) {
     const Word* in = (const Word*)compact;
     Word* out = (Word*)standard;
-    for (unsigned left = level->rank * POLY_DEGREE; left > 0; left -= 32, out += SABER_Q_BITS) {
+    for (unsigned left = level->rank * SABER_DEGREE; left > 0; left -= 32, out += SABER_Q_BITS) {
         uint32_t nibbles = 0, pending = 0;
 #pragma GCC unroll 32
         for (unsigned i = 0; i < 32; i++) {
@@ -52,10 +52,12 @@ void saber_secret_expand(const SaberLevel* level, uint8_t* standard, const uint8
     }
 }
 
-void saber_secret_unpack(Poly* poly, const uint8_t* standard) {
-    poly_unpack(poly, standard, SABER_Q_BITS);
+void saber_secret_unpack(const SaberLevel* level, int32_t* values, const uint8_t* standard) {
+    const size_t count = level->rank * SABER_DEGREE;
+    unpack_fields(values, standard, count, SABER_Q_BITS);
+    for (const int32_t* end = values + count; values < end; values += 16) {
 #pragma GCC unroll 16
-    for (unsigned i = 0; i < POLY_DEGREE; i++) {
-        poly->at[i] = (int32_t)((uint32_t)poly->at[i] << (32 - SABER_Q_BITS)) >> (32 - SABER_Q_BITS);
+        for (unsigned i = 0; i < 16; i++)
+            values[i] = (int32_t)((uint32_t)values[i] << (32 - SABER_Q_BITS)) >> (32 - SABER_Q_BITS);
     }
 }

@@ -1,0 +1,84 @@
+// Polynomial arithmetic on the core or on an accelerator: all that a scheme knows of either.
+//
+// Polynomials live in numbered slots, wherever the backend keeps them. Each slot also has a place in RAM,
+// which `load` hands over and `store` fills. A backend may put off any work until the next `store`, so a
+// scheme should load and store consecutive slots together, and store late.
+//
+// No operation returns a failure. The first one is kept for `forget`, and the later results are then void.
+#pragma once
+
+#include "crypto/distribution.h"
+#include "crypto/ntt.h"
+#include "runtime/node.h"
+
+enum { RING_WORDS = 8192 };  ///< Of all slots together: 32 slots if n is 256.
+
+/// Z_q[x] / (x^n + 1).
+typedef struct {
+    uint32_t modulus;
+    /// Where its prime is not q, the ring is lifted: no coefficient may pass half the prime, so that all are
+    /// exact, and only `inner_product` may take a transform. A backend that can work modulo q may ignore it.
+    Transform transform;
+    const Distribution* gaussian;  ///< For a scheme that samples one.
+} RingSpec;
+
+typedef unsigned Slot;
+
+/// A backend that multiplies without transforms needs to know which it is given.
+typedef enum { COEFFICIENTS, TRANSFORMED } Domain;
+
+typedef struct Ring Ring;
+
+/// Those with a `count` work on as many slots from the one given.
+typedef struct {
+    /// Values are from 0 to 65,535, and count modulo q. In a paired ring they are below 4096, and in a lifted
+    /// one they may be negative.
+    void (*load)(Ring* ring, Slot slot, unsigned count, Domain domain);
+    /// Gives values from 0 to q - 1; in a lifted ring, any that are right modulo q. The slots keep theirs.
+    void (*store)(Ring* ring, Slot slot, unsigned count);
+
+    /// From 2 eta bits a coefficient, as sample_binomial.
+    void (*binomial)(Ring* ring, Slot slot, unsigned count, const uint8_t* bytes, unsigned eta);
+    /// As knuth_yao_sample. The kth 256 samples use ChaCha20's keystream for `seed` and the nonce (k, 0, 0).
+    void (*gaussian)(Ring* ring, Slot slot, unsigned count, const uint8_t* seed);
+
+    void (*transform)(Ring* ring, Slot slot, unsigned count);
+    void (*inverse)(Ring* ring, Slot slot, unsigned count);
+    /// The sum of `rank` (1 to 4) products of transforms, into another slot. The `secret` ones have small
+    /// coefficients. In a paired ring one of the two sides must have been loaded as transforms.
+    void (*inner_product)(Ring* ring, Slot product, Slot public, Slot secret, unsigned rank);
+    void (*add)(Ring* ring, Slot slot, unsigned count, Slot terms);
+    void (*subtract)(Ring* ring, Slot slot, unsigned count, Slot terms);
+
+    /// Ends an operation of the scheme. Wipes the first `secret_slots` everywhere, and all that they were
+    /// sampled from. Returns the first failure since the last call.
+    Result (*forget)(Ring* ring, unsigned secret_slots);
+} RingBackend;
+
+struct Ring {
+    const RingSpec* spec;
+    const RingBackend* backend;
+    uint32_t in_ram;  ///< A bit for each slot whose place in RAM has been asked for. A backend may clear it.
+    int32_t values[RING_WORDS];
+};
+
+/// Each sets `backend` for the `spec` that is there, or gives RESULT_NO_DEVICE. Its state is static.
+Result software_ring_open(Ring* ring, const Node* node);
+Result leia_ring_open(Ring* ring, const Node* node);
+
+static inline size_t ring_degree(const Ring* ring) { return 1U << ring->spec->transform.log_degree; }
+
+static inline bool ring_is_lifted(const Ring* ring) {
+    return ring->spec->modulus != ring->spec->transform.prime;
+}
+
+static inline uint32_t ring_mask(Slot slot, unsigned count) { return UINT32_MAX >> (32 - count) << slot; }
+
+/// The place in RAM of `count` slots.
+static inline int32_t* ring_values(Ring* ring, Slot slot, unsigned count) {
+    ring->in_ram |= ring_mask(slot, count);
+    return ring->values + (slot << ring->spec->transform.log_degree);
+}
+
+/// RING(ring, transform, slot, 1)
+#define RING(ring, operation, ...) ((ring)->backend->operation((ring), __VA_ARGS__))
