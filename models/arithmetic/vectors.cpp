@@ -23,16 +23,17 @@ PQVP_SIMD void to_form(Montgomery modulus, Operand words, bool are_signed, Resul
         out[i] = subtract_mod(modulus.to_form(words[i]), excess & -(words[i] >> 31), modulus.q());
 }
 
-PQVP_SIMD void from_form(Montgomery modulus, Operand a, Result out) {
-    for (size_t i = 0; i < out.size(); ++i) out[i] = modulus.from_form(a[i]);
+void from_form(Montgomery modulus, Operand a, Result out) {
+    // A loop that knows the factor to be 1 is left scalar, and takes twice as long.
+    scale(modulus, 1, a, out);
 }
 
 PQVP_SIMD void multiply(Montgomery modulus, Operand a, Operand b, Result out) {
     for (size_t i = 0; i < out.size(); ++i) out[i] = modulus.multiply(a[i], b[i]);
 }
 
-PQVP_SIMD void scale(Montgomery modulus, uint32_t factor, Result words) {
-    for (uint32_t& word : words) word = modulus.multiply(word, factor);
+PQVP_SIMD void scale(Montgomery modulus, uint32_t factor, Operand a, Result out) {
+    for (size_t i = 0; i < out.size(); ++i) out[i] = modulus.multiply(a[i], factor);
 }
 
 PQVP_SIMD void multiply_pairs(Montgomery modulus, Operand a, Operand b, Operand points, Result out) {

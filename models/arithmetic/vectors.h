@@ -22,7 +22,7 @@ void from_form(Montgomery modulus, Operand a, Result out);
 
 // Montgomery products.
 void multiply(Montgomery modulus, Operand a, Operand b, Result out);
-void scale(Montgomery modulus, uint32_t factor, Result words);
+void scale(Montgomery modulus, uint32_t factor, Operand a, Result out);
 /// Pair i is a polynomial modulo X^2 - points[i], as in FIPS 203's Algorithms 11 and 12.
 void multiply_pairs(Montgomery modulus, Operand a, Operand b, Operand points, Result out);
 

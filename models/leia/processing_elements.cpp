@@ -64,7 +64,7 @@ Cycles ProcessingElements::layer(Direction direction, const Twiddles& twiddles, 
 }
 
 Cycles ProcessingElements::rescale(const Twiddles& twiddles, Result vector) const {
-    arithmetic::scale(multiplier_, twiddles.scale, vector);
+    arithmetic::scale(multiplier_, twiddles.scale, vector, vector);
     // The chip's INTT takes two passes more than its NTT for each vector. The paper does not say what for.
     return pass_ * 2;
 }

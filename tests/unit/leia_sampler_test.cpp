@@ -213,12 +213,11 @@ TEST_F(LeiaSamplerTest, TreesFitUpToThePrecisionsInTheManual) {
     const auto fits = [&](double sigma, uint32_t levels) {
         return compress(gaussian_table(sigma, levels), levels).size() <= memories.tree.size();
     };
-    for (const auto& [sigma, levels] : {std::pair(215, 212), {1500, 68}}) {
+    for (const auto& [sigma, levels] : {std::pair(215, 212), {490, 128}, {1000, 84}, {1500, 68}}) {
         EXPECT_TRUE(fits(sigma, levels));
         EXPECT_FALSE(fits(sigma, levels + 1));
     }
     EXPECT_TRUE(fits(160, 256));
-    EXPECT_TRUE(fits(480, 128));
 }
 
 }  // namespace
