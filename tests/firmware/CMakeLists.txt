@@ -9,3 +9,10 @@ foreach(program IN LISTS programs)
     add_firmware(${name} ${PQVP_FIRMWARE_DIR}/tests ${program})
     target_link_libraries(${name} PRIVATE test_support)
 endforeach()
+
+find_package(Python REQUIRED COMPONENTS Interpreter)
+set(table_tool ${PROJECT_SOURCE_DIR}/../tools/gaussian_table.py)
+add_custom_command(OUTPUT sigma_215.inc DEPENDS ${table_tool} VERBATIM
+    COMMAND Python::Interpreter ${table_tool} 215 100 > sigma_215.inc)
+target_sources(leia_driver PRIVATE sigma_215.inc)
+target_include_directories(leia_driver PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -1,6 +1,7 @@
 // The code shown in docs/firmware.md, and a main that runs it.
 #include "crypto/sha3.h"
 #include "drivers/entropy.h"
+#include "drivers/leia.h"
 #include "drivers/saber.h"
 #include "registers/saber.h"
 #include "runtime/span.h"
@@ -27,6 +28,27 @@ static Result hash_64_bytes(DeviceInfo device, const Mover* mover, uint8_t* dige
     TRY(saber_start(&saber, &program));
     TRY(saber_finish(&saber));
     return saber_read(&saber, digest, 8, 32);
+}
+
+static Result multiply(DeviceInfo device, const Mover* mover, uint32_t factors[2][256], uint32_t* product) {
+    static LeiaProgram program;
+    program.length = 0;
+    for (unsigned i = 0; i < 2; i++) {
+        leia_emit(&program, leia_at(LEIA_REG_RD, i, 256 * i));  // Register i, from word 256 i.
+        leia_emit(&program, leia_at(LEIA_NTT, i, 0));
+    }
+    leia_emit(&program, leia_arithmetic(LEIA_MULT, 0, 0, 1));
+    leia_emit(&program, leia_at(LEIA_INTT, 0, 0));
+    leia_emit(&program, leia_store(0, 0));
+    leia_emit(&program, LEIA_END);
+
+    Leia leia;
+    leia_init(&leia, device, mover);
+    TRY(leia_set_ring(&leia, 7681, 8, false, 62));  // 62^256 is -1 modulo 7681.
+    TRY(leia_write(&leia, LEIA_DATA_MEMORY, 0, factors, 2 * sizeof *factors));
+    TRY(leia_start(&leia, &program));
+    TRY(leia_finish(&leia));
+    return leia_read(&leia, product, LEIA_DATA_MEMORY, 0, sizeof *factors);
 }
 
 static Result encapsulate(const Node* node, const uint8_t* public_key, uint8_t* ciphertext, uint8_t* secret) {
@@ -62,6 +84,15 @@ static void check_copy_and_hash(void) {
     }
 }
 
+static void check_product(void) {
+    static uint32_t factors[2][256] = {{[0] = 2, [255] = 3}, {[1] = 5}}, product[256];
+    static const uint32_t expected[256] = {7681 - 15, 10};
+    DeviceInfo device;
+    CHECK_OK(node_find(&node, "leia", 0, &device));
+    CHECK_OK(multiply(device, &node.mover, factors, product));
+    CHECK(same(product, expected, sizeof expected));
+}
+
 static void check_encapsulation(void) {
     static Exchange exchange;
     Kem software;
@@ -76,6 +107,7 @@ static void check_encapsulation(void) {
 int main(void) {
     boot(NULL);
     check_copy_and_hash();
+    check_product();
     check_encapsulation();
     return EXIT_PASSED;
 }

@@ -1,74 +1,124 @@
-// What operations leave behind. The stack must not depend on the secrets; a coprocessor's memory is printed.
+// What operations leave behind. Each runs twice with other secrets, and nothing in RAM, LEIA or the Keccak
+// engine may then differ but for polynomials, whose number is printed. So is a Saber coprocessor's memory.
+#include "drivers/leia.h"
 #include "drivers/saber.h"
+#include "registers/keccak.h"
+#include "schemes/scheme.h"
 #include "support.h"
 
 enum { STACK_WORDS = 8192, HASH = KEM_DECAPS + 1 };
 
+extern Word bss_start[], stack_top[];
+
+typedef struct {
+    Word ram[1 << 16];
+    Word leia_data[RING_WORDS], leia_message[4096];
+    Word keccak[(sizeof((keccak_t*)0)->state + sizeof((keccak_t*)0)->buffer) / sizeof(Word)];
+} Snapshot;
+
+/// Above the firmware's 2 MiB, and so in no snapshot.
+static struct {
+    Exchange exchange;
+    KemSecretKey standard_key;
+    Word saber_memory[SABER_DATA_WORDS * SABER_WORD_BYTES / sizeof(Word)];
+    Snapshot first, latest;
+}* const outside = (void*)0x80200000;
+
 static Kem kem;
-static Exchange exchange;
-static Word stack_left[STACK_WORDS];
 
 static __attribute__((noinline)) void run(unsigned operation) {
+    Exchange* exchange = &outside->exchange;
     if (operation == HASH) {
-        CHECK_OK(kem.hash(&kem, 0, KEM_SHA3_256, exchange.sent, exchange.keygen_coins, 96, 96));
+        CHECK_OK(kem.hash(&kem, 0, KEM_SHA3_256, exchange->sent, exchange->keygen_coins, 96, 96));
     } else {
-        exchange_run(&kem, &exchange, (KemOperation)operation);
+        exchange_run(&kem, exchange, (KemOperation)operation);
     }
 }
 
-static __attribute__((noinline)) void run_and_keep_stack(unsigned operation) {
+/// Keeps all static data, and the stack below this frame.
+static __attribute__((noinline)) void run_and_keep_ram(unsigned operation) {
     volatile Word* stack;
     // Callees store the caller's registers, which must not differ from one call to the next.
     __asm__ volatile(".irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11\nli s\\n, 0\n.endr\nmv %0, sp"
                      : "=r"(stack)
                      :
                      : "s0", "s1", "s2", "s3", "s4", "s5", "s6", "s7", "s8", "s9", "s10", "s11");
-    stack -= STACK_WORDS;
-    for (size_t i = 0; i < STACK_WORDS; i++) stack[i] = 0;
+    for (volatile Word* word = stack - STACK_WORDS; word < stack; word++) *word = 0;
     run(operation);
-    for (size_t i = 0; i < STACK_WORDS; i++) stack_left[i] = stack[i];
+    Word* copy = outside->latest.ram;
+    for (volatile Word* word = bss_start; word < stack; word++) *copy++ = *word;
+    CHECK(copy[-STACK_WORDS] == 0 && copy[-1] != 0);  // The part that was cleared is the part that was used.
 }
 
-static void show_device_memory(void) {
-    static Word memory[SABER_DATA_WORDS * SABER_WORD_BYTES / sizeof(Word)];
+static void keep_devices(void) {
+    Snapshot* kept = &outside->latest;
     DeviceInfo device;
-    Saber saber;
-    if (node_find(&node, "saber", 0, &device) != RESULT_OK) return;
-    saber_init(&saber, device, &node.mover);
-    CHECK_OK(saber_read(&saber, memory, 0, sizeof memory));
-    show("memory", memory, sizeof memory);
-    show("pk", exchange.public_key, kem.sizes.public_key);
-    show("ct", exchange.ciphertext, kem.sizes.ciphertext);
+    if (node_find(&node, "leia", 0, &device) == RESULT_OK) {
+        memcpy(kept->leia_data, (void*)REGISTER_ADDRESS(device.base, leia_t, data_memory),
+               sizeof kept->leia_data);
+        memcpy(kept->leia_message, (void*)REGISTER_ADDRESS(device.base, leia_t, message_memory),
+               sizeof kept->leia_message);
+    }
+    if (node_find(&node, "keccak", 0, &device) == RESULT_OK) {
+        const size_t state = sizeof((keccak_t*)0)->state;
+        memcpy(kept->keccak, (void*)REGISTER_ADDRESS(device.base, keccak_t, state), state);
+        memcpy((uint8_t*)kept->keccak + state, (void*)REGISTER_ADDRESS(device.base, keccak_t, buffer),
+               sizeof kept->keccak - state);
+    }
+    if (node_find(&node, "saber", 0, &device) == RESULT_OK) {
+        Saber saber;
+        saber_init(&saber, device, &(Mover){0});
+        CHECK_OK(saber_read(&saber, outside->saber_memory, 0, sizeof outside->saber_memory));
+        show("memory", outside->saber_memory, sizeof outside->saber_memory);
+        show("pk", outside->exchange.public_key, kem.sizes.public_key);
+        show("ct", outside->exchange.ciphertext, kem.sizes.ciphertext);
+    }
 }
 
 static void change_secrets(unsigned operation) {
-    static WORD_ALIGNED uint8_t key[KEM_MAX_SECRET_KEY_BYTES];
-    exchange.keygen_coins[32] ^= 1;  // The seed of s. That of the matrix stays.
-    exchange.encaps_coins[0] ^= 1;
+    Exchange* exchange = &outside->exchange;
+    uint8_t* key = outside->standard_key.bytes;
+    // For Saber this is the seed of s, and that of the matrix stays. The others make both from their first
+    // coins.
+    exchange->keygen_coins[kem.sizes.keygen_coins == 96 ? 32 : 0] ^= 1;
+    exchange->encaps_coins[0] ^= 1;
     if (operation != KEM_DECAPS) return;
     // With another s and z under the same public key, decapsulation finds another message, and rejects.
-    kem.export_key(&kem, key, &exchange.secret_key);
+    kem.export_key(&kem, key, &exchange->secret_key);
     memset(key, 0, 13 * 8);
     key[kem.sizes.secret_key - 1] ^= 1;
-    CHECK_OK(kem.import_key(&kem, &exchange.secret_key, key));
+    CHECK_OK(kem.import_key(&kem, &exchange->secret_key, key));
+}
+
+/// Prints how many slots differ, and makes them alike.
+static void show_differing_slots(const char* name, Word* first, const Word* latest) {
+    const size_t degree = 1U << kem.scheme->ring->transform.log_degree;
+    uint8_t count = 0;
+    for (size_t at = 0; at < RING_WORDS; at += degree) count += !same(first + at, latest + at, 4 * degree);
+    memcpy(first, latest, RING_WORDS * sizeof(Word));
+    show(name, &count, 1);
 }
 
 static void check(unsigned operation) {
-    static Word first[STACK_WORDS];
-    run_and_keep_stack(operation);
-    memcpy(first, stack_left, sizeof first);
-    show_device_memory();
+    Snapshot *first = &outside->first, *latest = &outside->latest;
+    run_and_keep_ram(operation);
+    keep_devices();
+    *first = *latest;
     change_secrets(operation);
-    run_and_keep_stack(operation);
-    show_device_memory();
-    CHECK(same(first, stack_left, sizeof first));
-    CHECK(first[0] == 0 && first[STACK_WORDS - 1] != 0);  // The part that was kept is the part that was used.
+    run_and_keep_ram(operation);
+    keep_devices();
+
+    const ptrdiff_t slots = (Word*)kem.engines->ring.values - bss_start;
+    show_differing_slots("in_ram", first->ram + slots, latest->ram + slots);
+    show_differing_slots("in_leia", first->leia_data, latest->leia_data);
+    CHECK(equality_mask(first, latest, sizeof *first));
 }
 
 int main(void) {
     boot(&kem);
-    exchange_init(&exchange, 1);
-    exchange_run(&kem, &exchange, KEM_KEYGEN);  // The first wait of a run also sets the timer.
+    CHECK(stack_top - bss_start <= (ptrdiff_t)(sizeof outside->first.ram / sizeof(Word)));
+    exchange_init(&outside->exchange, 1);
+    exchange_run(&kem, &outside->exchange, KEM_KEYGEN);  // The first wait of a run also sets the timer.
     for (unsigned operation = KEM_KEYGEN; operation <= HASH; operation++) check(operation);
     return EXIT_PASSED;
 }

@@ -2,10 +2,19 @@
 
 from collections import defaultdict
 
+from references import SABER
 from support import FIRMWARE, options, pqvp
 
-SCHEMES = ["lightsaber", "saber", "firesaber"]
-BACKENDS = ["software", "saber"]
+
+def backends(scheme):
+    return ["software", "keccak", "leia", "leia+keccak"] + (
+        ["saber", "saber+keccak"] if scheme in SABER else []
+    )
+
+
+def pairs(schemes):
+    """Each of the schemes on each of its backends."""
+    return [(scheme, backend) for scheme in schemes for backend in backends(scheme)]
 
 
 def execute(program, *settings, timing="lt", check=True):

@@ -1,17 +1,22 @@
 """The firmware's hashes and KEM: right, within budget, in constant time, and leaving no secret behind."""
 
 import hashlib
+import random
 import struct
 from functools import cache
 
 import pytest
 
-from firmware_saber import Saber, h
-from firmware_support import BACKENDS, SCHEMES, execute, kem_settings, shown
+from firmware_support import backends, execute, kem_settings, pairs, shown
+from reference_saber import Saber, h
+from references import ML_KEM, SABER, SCHEMES, keygen_coins_bytes, reference, vector_text, whole_case
 from support import FIRMWARE, qemu
 
-every_scheme = pytest.mark.parametrize("scheme", SCHEMES)
-every_backend = pytest.mark.parametrize("backend", BACKENDS)
+ONE_OF_EACH = ["saber", "ml-kem-1024", "newhope512cca", "newhope1024cpa", "ring-lwe"]
+
+
+def on_every_backend(schemes):
+    return pytest.mark.parametrize(("scheme", "backend"), pairs(schemes))
 
 
 @cache
@@ -24,7 +29,7 @@ def costs(scheme, backend, operation):
     return [struct.unpack("<2I", cost) for cost in operations(scheme, backend)[f"{operation}_cost"]]
 
 
-@every_backend
+@pytest.mark.parametrize("backend", backends("saber"))
 def test_hashes_agree_with_hashlib(backend):
     lines = [line.split(" ") for line in execute("hashes", f"node.backend={backend}").stdout.splitlines()]
     data = bytes.fromhex(lines[0][1])
@@ -34,26 +39,31 @@ def test_hashes_agree_with_hashlib(backend):
         assert digest == (expected.hexdigest(400) if name.startswith("shake") else expected.hexdigest())
 
 
-@every_scheme
-def test_transform_products_equal_schoolbook_ones_at_the_extremes(scheme):
-    assert execute("products", f"node.scheme={scheme}").returncode == 0
+@pytest.mark.parametrize("backend", ["software", "leia"])
+@pytest.mark.parametrize("scheme", [*SABER, "ml-kem-768", "newhope512cpa", "newhope1024cpa", "ring-lwe"])
+def test_transform_products_equal_schoolbook_ones_at_the_extremes(scheme, backend):
+    assert execute("products", *kem_settings(scheme, backend)).returncode == 0
 
 
-@every_scheme
-@every_backend
-def test_kem_follows_the_specification_and_refuses_keys_out_of_range(scheme, backend):
-    saber, values = Saber(scheme), operations(scheme, backend)
+@pytest.mark.parametrize("scheme", ONE_OF_EACH)
+def test_a_ring_with_no_transforms_can_run_the_schemes(scheme):
+    assert execute("plain_ring", f"node.scheme={scheme}").returncode == 0
+
+
+@on_every_backend(SABER)
+def test_saber_follows_the_specification_and_refuses_keys_out_of_range(scheme, backend):
+    saber, values = reference(scheme), operations(scheme, backend)
     assert len(set(values["sk"])) == 4
     for case in range(4):
         got = {name: column[case] for name, column in values.items()}
         assert (got["pk"], got["sk"]) == saber.keygen(got["keygen_coins"])
         assert (got["ct"], got["ss"]) == saber.encaps(got["pk"], got["encaps_coins"])
-        assert got["ss_bad"] == saber.rejection(got["sk"], got["ct_bad"])
+        assert got["ss_bad"] == saber.decaps(got["sk"], got["ct_bad"])
 
 
-def test_software_saber_is_within_its_instruction_budget():
-    total = sum(costs("saber", "software", operation)[0][0] for operation in ("keygen", "encaps", "decaps"))
-    assert total <= 2_500_000
+@pytest.mark.parametrize(("scheme", "budget"), [("saber", 2_500_000), ("ml-kem-768", 2_400_000)])
+def test_software_is_within_its_instruction_budget(scheme, budget):
+    assert sum(max(costs(scheme, "software", name))[0] for name in ("keygen", "encaps", "decaps")) <= budget
 
 
 def test_qemu_counts_the_same_instructions_for_software_saber():
@@ -62,25 +72,53 @@ def test_qemu_counts_the_same_instructions_for_software_saber():
     assert counted == [cost[:4] for cost in operations("saber", "software")["encaps_cost"]]
 
 
-@every_scheme
-@every_backend
-@pytest.mark.parametrize("operation", ["keygen", "encaps", "decaps"])
-def test_cost_depends_on_neither_the_secret_nor_rejection(scheme, backend, operation):
-    measured = costs(scheme, backend, operation)
-    assert len(measured) >= 4
-    assert len(set(measured)) == 1
+def times_outside_expansion(simulate, tmp_path, scheme, backend):
+    """The distinct times of each operation over random keys, valid and not, less the rejection sampling of
+    public polynomials."""
+    draw = random.Random(1).randbytes
+    path = tmp_path / "cases.rsp"
+    path.write_text(
+        vector_text(*(whole_case(scheme, draw(keygen_coins_bytes(scheme)), draw(32)) for _ in range(5)))
+    )
+    run = simulate("kat", path, "--scheme", scheme, "--backend", backend)
+    times = run.rows("""
+        SELECT name, end_ps - start_ps
+               - (SELECT total(end_ps - start_ps) FROM spans WHERE parent = job.id AND name = 'expand')
+        FROM spans job WHERE name IN ('keygen', 'encaps', 'decaps') ORDER BY id""")
+    assert len(times) == 20
+    return set(times[4:])  # The first waits of a run also set the timer.
 
 
-@every_scheme
-def test_software_leaves_nothing_secret_on_the_stack(scheme):
-    assert execute("residue", *kem_settings(scheme, "software")).returncode == 0
+@pytest.mark.parametrize(
+    ("scheme", "backend"), [p for p in pairs(SCHEMES) if p[0] != "ring-lwe" or "leia" not in p[1]]
+)
+def test_time_depends_on_neither_the_secret_nor_rejection(simulate, tmp_path, scheme, backend):
+    assert len(times_outside_expansion(simulate, tmp_path, scheme, backend)) == 3
+
+
+def test_leias_gaussian_walk_takes_a_time_that_depends_on_the_samples(simulate, tmp_path):
+    assert len(times_outside_expansion(simulate, tmp_path, "ring-lwe", "leia")) > 3
+
+
+@on_every_backend(SCHEMES)
+def test_only_public_polynomials_are_left_behind(scheme, backend):
+    # Key generation leaves the matrix; in RAM, NewHope also leaves b in its encoded order.
+    matrix = (ML_KEM.index(scheme) + 2) ** 2 if scheme in ML_KEM else 0 if scheme in SABER else 1
+    values = shown("residue", *kem_settings(scheme, backend))
+    assert b"".join(values["in_ram"]) == bytes([matrix + scheme.startswith("newhope"), 0, 0, 0])
+    assert b"".join(values["in_leia"]) == bytes([matrix * ("leia" in backend), 0, 0, 0])
+
+
+@pytest.mark.parametrize("scheme", ONE_OF_EACH)
+def test_an_engines_failure_fails_the_operation_and_wipes_its_outputs(scheme):
+    assert execute("failures", *kem_settings(scheme, "leia+keccak")).returncode == 0
 
 
 def words(data):
     return {data[at : at + 8] for at in range(0, len(data), 8)}
 
 
-@every_scheme
+@pytest.mark.parametrize("scheme", SABER)
 def test_coprocessor_is_left_with_public_data_only(scheme):
     values = shown("residue", *kem_settings(scheme, "saber"))
     assert len(values["memory"]) == 8

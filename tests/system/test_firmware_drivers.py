@@ -1,10 +1,14 @@
 """The firmware's runtime and drivers, on the platform's devices."""
 
+import hashlib
 import re
 
+import numpy as np
 import pytest
 
-from firmware_support import SCHEMES, execute, kem_settings, shown
+from firmware_support import execute, kem_settings, shown
+from reference_gaussian import gaussian_samples, keystream
+from references import SABER
 from support import ROOT
 
 every_wait = pytest.mark.parametrize("wait", ["interrupt", "poll"])
@@ -30,7 +34,32 @@ def test_saber_driver_works_through_windows_and_port_reports_errors_and_times_ou
     assert execute("saber_driver", *settings, timing=timing).returncode == 0
 
 
-@pytest.mark.parametrize("scheme", SCHEMES)
+@every_wait
+@every_mover
+@every_timing
+def test_leia_driver_samples_hashes_reports_errors_and_times_out(wait, dma, timing):
+    settings = "node.backend=leia", f"node.driver.wait={wait}", f"node.driver.dma={dma}"
+    values = shown("leia_driver", *settings, timing=timing)
+    key, message = values["key"][0], values["message"][0]
+    gaussian, binomial, wide = (
+        np.frombuffer(b"".join(values[name]), "<i4") for name in ("gaussian", "binomial", "wide")
+    )
+    ones = (
+        np.unpackbits(np.frombuffer(keystream(key, 1, 0, 1024), np.uint8))
+        .reshape(256, 2, 16)
+        .sum(axis=2, dtype=int)
+    )
+
+    assert list(gaussian) == list(gaussian_samples(215, 100, key, 0))
+    assert list(binomial) == list(ones[:, 0] - ones[:, 1])
+    assert list(wide[:256]) == list(
+        11 * gaussian_samples(215, 100, key, 2) + 10 * gaussian_samples(215, 100, key, 3)
+    )
+    assert wide.std() == pytest.approx(215 * np.hypot(11, 10), rel=0.02)
+    assert values["digest"] == [hashlib.sha256(message).digest(), hashlib.sha512(message).digest()]
+
+
+@pytest.mark.parametrize("scheme", SABER)
 @every_wait
 def test_eleven_coprocessors_work_at_once(scheme, wait):
     # A slow clock keeps the first instance busy until the core has loaded the last.
@@ -57,4 +86,4 @@ def test_code_in_the_docs_runs(wait):
     source = (ROOT / "tests/firmware/examples.c").read_text()
     assert blocks
     assert [block for block in blocks if block not in source] == []
-    assert execute("examples", "node.backend=saber", f"node.driver.wait={wait}").returncode == 0
+    assert execute("examples", "node.backend=saber+leia", f"node.driver.wait={wait}").returncode == 0

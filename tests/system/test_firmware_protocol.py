@@ -5,24 +5,25 @@ from hashlib import sha3_512
 
 import pytest
 
-from firmware_saber import Saber, h
-from firmware_support import BACKENDS, SCHEMES, kem_settings, shown
+from firmware_support import kem_settings, pairs, shown
+from reference_saber import h
+from references import SABER, keygen_coins_bytes, reference
 
 STATIC, EPHEMERAL = 1, 2
 CLIENT, NUMBER = 37, 0x01020304
 
 
 def handshake(scheme, keys, long_term_coins, client_coins, server_coins, text):
-    saber = Saber(scheme)
+    kem = reference(scheme)
     long_term = pk_e = ct_s = b""
     ss_s = ss_e = bytes(32)
     share = server_coins
     if keys & EPHEMERAL:
-        pk_e, _ = saber.keygen(client_coins[:96])
-        share, ss_e = saber.encaps(pk_e, server_coins)
+        pk_e, _ = kem.keygen(client_coins[: keygen_coins_bytes(scheme)])
+        share, ss_e = kem.encaps(pk_e, server_coins)
     if keys & STATIC:
-        long_term, _ = saber.keygen(long_term_coins)
-        ct_s, ss_s = saber.encaps(long_term, client_coins[-32:])
+        long_term, _ = kem.keygen(long_term_coins)
+        ct_s, ss_s = kem.encaps(long_term, client_coins[-32:])
     provision = b"pqvp kem" + bytes([1, keys]) + scheme.encode().ljust(22, b"\0") + long_term
     key = h(ss_s + ss_e + h(provision) + struct.pack("<2I", CLIENT, NUMBER) + ct_s + pk_e + share)
     confirm = sha3_512(key + b"confirm\0").digest()
@@ -38,8 +39,7 @@ def handshake(scheme, keys, long_term_coins, client_coins, server_coins, text):
     }
 
 
-@pytest.mark.parametrize("scheme", SCHEMES)
-@pytest.mark.parametrize("backend", BACKENDS)
+@pytest.mark.parametrize(("scheme", "backend"), pairs([*SABER, "ml-kem-768", "newhope1024cca"]))
 def test_messages_and_keys_are_as_specified(scheme, backend):
     values = shown("session", *kem_settings(scheme, backend))
     for case, keys in enumerate([STATIC, EPHEMERAL, STATIC | EPHEMERAL]):

@@ -8,9 +8,17 @@ import pytest
 from programs import build_c
 from support import ROOT, pqvp, settings
 
-SCENARIOS = ["saber-coprocessor", "saber-software", "saber-mixed"]
+SCENARIOS = [
+    "saber-coprocessor",
+    "saber-software",
+    "saber-mixed",
+    "ml-kem-leia",
+    "newhope-leia",
+    "ring-lwe-leia",
+]
 TIMINGS = ["lt", "at"]
 BUSY = {"client.count": 3, "handshake.count": 2, "server.saber.instances": 2, "server.driver.wait": "poll"}
+NEWHOPE = {"handshake.scheme": "newhope512cca", "client.backend": "leia+keccak", "server.backend": "leia"}
 
 
 def assert_conserved(run):
@@ -64,7 +72,16 @@ def test_they_add_up_too_when_the_run_is_cut_short(simulate, timing, limit):
 
 
 @pytest.mark.parametrize("timing", TIMINGS)
-@pytest.mark.parametrize("scenario", ["saber-coprocessor", "saber-mixed"])
+@pytest.mark.parametrize("name", ["NTT", "MULT", "Gaussian sampling", "SHAKE128"])
+def test_they_add_up_too_when_it_is_cut_within_an_operation(simulate, timing, name):
+    whole = simulate("run", "ring-lwe-leia", "--timing", timing)
+    middle = whole.value("SELECT min(start_ps + end_ps) / 2 FROM operations WHERE name = ?", name)
+    limit = f"simulation.time_limit={middle} ps"
+    assert_conserved(simulate("run", "ring-lwe-leia", "--timing", timing, "--set", limit, check=False))
+
+
+@pytest.mark.parametrize("timing", TIMINGS)
+@pytest.mark.parametrize("scenario", ["saber-coprocessor", "saber-mixed", "ml-kem-leia", "ring-lwe-leia"])
 def test_observation_changes_nothing(simulate, scenario, timing):
     def on_both(key, value):
         return settings({f"{node}.{key}": value for node in ("client", "server")})
@@ -106,7 +123,8 @@ def test_scenario_and_seed_fix_every_result(simulate, timing):
 
 @pytest.mark.parametrize("timing", TIMINGS)
 @pytest.mark.parametrize(
-    "changes", [{}, BUSY, {"client.backend": "software", "link.latency": "2 ms"}, {"link.latency": 0}]
+    "changes",
+    [{}, BUSY, {"client.backend": "software", "link.latency": "2 ms"}, {"link.latency": 0}, NEWHOPE],
 )
 def test_no_result_depends_on_the_quantum(simulate, changes, timing):
     runs = [
@@ -194,7 +212,7 @@ def test_every_number_has_a_source():
     assert all(entry["cost"]["source"] and entry["cost"]["technology"] for entry in costs)
     declared = {
         name
-        for path in [*ROOT.glob("vp/**/costs.toml"), *ROOT.glob("models/*/costs.toml")]
+        for path in [*ROOT.glob("vp/**/costs.toml"), *ROOT.glob("models/*/*costs.toml")]
         for name, entry in tomllib.loads(path.read_text()).items()
         if isinstance(entry, dict)
     }

@@ -6,10 +6,11 @@ import re
 
 import pytest
 
-from firmware_saber import Saber
+from firmware_support import pairs
+from references import ML_KEM, SCHEMES, keygen_coins_bytes, vector_text, whole_case
 from support import assert_refused, pqvp, vector_file
 
-# Count 0 of every known-answer file that NIST's procedure makes, and the coins that Saber draws from it.
+# Count 0 of every known-answer file that NIST's procedure makes, and what it gives 32 bytes at a time.
 NIST_SEED = "061550234D158C5EC95595FE04EF7A25767F2E24CC2BC479D09D86DC9ABCFDE7056A8C266F9EF97ED08541DBD2E1FFA1"
 COINS = bytes.fromhex(
     "7C9935A0B07694AA0C6D10E4DB6B1ADD2FD81A25CCB148032DCD739936737F2D"
@@ -17,25 +18,35 @@ COINS = bytes.fromhex(
     "147C03F7A5BEBBA406C8FAE1874D7F13C80EFE79A3A9A874CC09FE76F6997615"
     "C82CE050A6DD85FEA63DD0656AF146B1880F91ABC0072C92A9DA1778769C4661"
 )
-# SHA-256 of pk, sk, ct and ss in that case, from the Saber team's round-3 files.
+# ML-KEM's reference code takes its first 64 at once.
+ML_KEM_COINS = COINS[:32] + bytes.fromhex(
+    "B505D7CFAD1B497499323C8686325E4792F267AAFA3F87CA60D01CB54F29202A"
+    "EB4A7C66EF4EBA2DDB38C88D8BC706B1D639002198172A7B1942ECA8F6C001BA"
+)
+# SHA-256 of pk, sk, ct and ss in that case, from each design team's reference code. ring-lwe has none, so its
+# digest only keeps it from changing.
 PINNED = {
     "lightsaber": "464089a47ae84ca548652691af5662e4b7ad5549e189716763279888b539be01",
     "saber": "acb7b30b584588a1607f76169bd0609f0e887af406fabc3162824c89b39a01ee",
     "firesaber": "11fc7da4e8f78943f4bd60d1fb7c0e14878ce3a161ed06b3436f459899e9e94d",
+    "ml-kem-512": "d252073dc7c8f936eacafb1ff1c07544ccb802373c81e6c572077ada8bef5687",
+    "ml-kem-768": "3c5a92275c084bc9926aeb48254c262aca5a0b01be8731015afbf6c14210f3cf",
+    "ml-kem-1024": "6520ed47096bcfce31e19451dc3819f2db97385482859da5e54ff7271850554b",
+    "newhope512cca": "efb5bc11558784c58852b82cfd9fbe9cee64663eaf90eb027db6140f4b3effa9",
+    "newhope1024cca": "7dcaabbf2329ab7c1a713f5795fefd99e24db83f66ba09d5d2adc2d1358fbfad",
+    "newhope512cpa": "6f6728048b3ecda533b21e1be7831d09bafb0d53cb225325212947c3604f895d",
+    "newhope1024cpa": "77260a339cbbe6145b3f9da138df90b743e50f390aed1f8dca24772d86152ce3",
+    "ring-lwe": "7008d1c1cee974ff53e87582b727978c5c6ff867010c847655f258cbd500e9f1",
 }
 FIELDS = ["keygen_coins", "encaps_coins", "pk", "sk", "ct", "ss", "ct_bad", "ss_bad"]
 
 
 def first_case(*fields, scheme="saber"):
     """Count 0 of the official file, made again so that a checkout needs no copy, and a bad ciphertext."""
-    saber = Saber(scheme)
-    pk, sk = saber.keygen(COINS[:96])
-    ct, ss = saber.encaps(pk, COINS[96:])
-    assert hashlib.sha256(pk + sk + ct + ss).hexdigest() == PINNED[scheme]
-    ct_bad = bytes([ct[0] ^ 1]) + ct[1:]
-    ss_bad = saber.rejection(sk, ct_bad)
-    values = dict(zip(FIELDS, (COINS[:96], COINS[96:], pk, sk, ct, ss, ct_bad, ss_bad), strict=True))
-    return "count = 0\n" + "".join(f"{field} = {values[field].hex().upper()}\n" for field in fields)
+    coins, split = ML_KEM_COINS if scheme in ML_KEM else COINS, keygen_coins_bytes(scheme)
+    case = whole_case(scheme, coins[:split], coins[split : split + 32])
+    assert hashlib.sha256(case["pk"] + case["sk"] + case["ct"] + case["ss"]).hexdigest() == PINNED[scheme]
+    return vector_text({field: case[field] for field in fields})
 
 
 def kat(tmp_path, text, *options, scheme="saber", **saved_as):
@@ -44,26 +55,25 @@ def kat(tmp_path, text, *options, scheme="saber", **saved_as):
     return pqvp("kat", path, "--scheme", scheme, *options, check=False)
 
 
+def official(name, scheme, backend, timing):
+    options = "--scheme", scheme, "--backend", backend, "--timing", timing
+    return pqvp("kat", vector_file(name), *options, "--set", "node.bus.check_protocol=true").stdout
+
+
 @pytest.mark.parametrize("timing", ["lt", "at"])
-@pytest.mark.parametrize("backend", ["software", "saber"])
-@pytest.mark.parametrize("scheme", ["lightsaber", "saber", "firesaber"])
+@pytest.mark.parametrize(("scheme", "backend"), pairs(scheme for scheme in SCHEMES if scheme != "ring-lwe"))
 def test_the_official_vectors_pass(scheme, backend, timing):
-    options = [
-        "--scheme",
-        scheme,
-        "--backend",
-        backend,
-        "--timing",
-        timing,
-        "--set",
-        "node.bus.check_protocol=true",
-    ]
-    assert "10 cases, 60 answers, 0 wrong" in pqvp("kat", vector_file(scheme), *options).stdout
+    assert "10 cases, 60 answers, 0 wrong" in official(scheme, scheme, backend, timing)
 
 
-@pytest.mark.parametrize("backend", ["software", "saber"])
+@pytest.mark.parametrize(("kind", "answers"), [("keygen", 20), ("encaps", 30), ("decaps", 12)])
+@pytest.mark.parametrize(("scheme", "backend"), pairs(ML_KEM))
+def test_nists_acvp_vectors_pass(scheme, backend, kind, answers):
+    assert f"{answers} answers, 0 wrong" in official(f"{scheme}-acvp-{kind}", scheme, backend, "lt")
+
+
 @pytest.mark.parametrize("bit_manipulation", ["false", "true"])
-@pytest.mark.parametrize("scheme", PINNED)
+@pytest.mark.parametrize(("scheme", "backend"), pairs(SCHEMES))
 def test_the_pinned_answers_pass(tmp_path, scheme, backend, bit_manipulation):
     options = ["--backend", backend, "--set", f"node.cpu.bit_manipulation={bit_manipulation}"]
     assert (
@@ -92,11 +102,26 @@ def test_a_run_that_is_cut_short_claims_no_answers(tmp_path):
     assert "0 answers" in process.stdout
 
 
-def test_a_file_in_nists_own_form_passes(tmp_path):
-    assert (
-        "5 answers, 0 wrong"
-        in kat(tmp_path, first_case("pk", "sk", "ct", "ss") + f"seed = {NIST_SEED}\n").stdout
-    )
+@pytest.mark.parametrize("scheme", ["saber", "ml-kem-768", "newhope512cca", "newhope512cpa"])
+def test_a_file_in_nists_own_form_passes(tmp_path, scheme):
+    text = first_case("pk", "sk", "ct", "ss", scheme=scheme) + f"seed = {NIST_SEED}\n"
+    assert "5 answers, 0 wrong" in kat(tmp_path, text, scheme=scheme).stdout
+
+
+@pytest.mark.parametrize("scheme", ["saber", "ml-kem-512", "newhope512cca"])
+@pytest.mark.parametrize("genuine", [True, False])
+@pytest.mark.parametrize("valid", ["00", "01"])
+def test_a_verdict_must_be_right(tmp_path, scheme, genuine, valid):
+    fields = ("sk", "ct", "ss") if genuine else ("sk", "ct_bad", "ss_bad")
+    text = first_case(*fields, scheme=scheme).replace("_bad", "") + f"valid = {valid}\n"
+    process = kat(tmp_path, text, scheme=scheme)
+    right = genuine == (valid == "01")
+    assert (process.returncode, f"but valid is {valid}" in process.stderr) == (1 - right, not right)
+
+
+def test_a_verdict_needs_implicit_rejection(tmp_path):
+    text = first_case("sk", "ct", "ss", scheme="ring-lwe") + "valid = 01\n"
+    assert_refused(kat(tmp_path, text, scheme="ring-lwe"), "valid")
 
 
 def test_a_public_key_with_no_coins_is_still_checked(tmp_path):
@@ -119,6 +144,7 @@ def test_a_file_as_windows_saves_it_passes(tmp_path):
         ("count = 0\nss = 0G\n", ["case.rsp:2", "'G'"]),
         ("count = 0\nss = 000\n", ["odd number"]),
         ("count = 0\nss\n", ["name = value"]),
+        ("count = 0\nvalid = 02\n", ["case.rsp:2", "00 or 01"]),
         ("count = 0\nsss = 00\n", ["'ss'?"]),
         (f"count = 0\nss = {'00' * 32}\n", ["check its ss"]),
         (f"count = 0\npk = {'00' * 672}\n", ["672 bytes", "--scheme lightsaber"]),
@@ -129,7 +155,11 @@ def test_a_bad_vector_file_is_refused(tmp_path, text, words):
 
 
 def test_validate_matches_the_rtl_exactly_and_the_paper_within_a_percent():
-    figures = {figure["figure"]: figure for figure in json.loads(pqvp("validate", "--json").stdout)}
+    figures = {
+        figure["figure"]: figure
+        for figure in json.loads(pqvp("validate", "--json").stdout)
+        if figure["model"] == "saber"
+    }
     measured_on_rtl = [figure for figure in figures.values() if "RTL" in figure["source"]]
     assert len(measured_on_rtl) == 31
     assert all(figure["simulated"] == figure["published"] for figure in measured_on_rtl)

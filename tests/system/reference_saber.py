@@ -62,6 +62,10 @@ class Saber:
         ct, key = self.encrypt(pk, h(coins))
         return ct, h(key + h(ct))
 
-    def rejection(self, sk, ct):
-        """The shared secret for a ciphertext that is not genuine."""
-        return h(sk[-32:] + h(ct))
+    def decaps(self, sk, ct):
+        vector = 320 * self.rank
+        v = inner_product(unpack(ct[:vector], 10), unpack(sk[: 416 * self.rank], 13))
+        h2 = 2**8 - 2 ** (9 - self.t) + 4
+        message = pack((v + h2 - (unpack(ct[vector:], self.t)[0] << (10 - self.t))) >> 9, 1)
+        expected, key = self.encrypt(sk[416 * self.rank : -64], message)
+        return h((key if expected == ct else sk[-32:]) + h(ct))
