@@ -36,7 +36,7 @@ def make_parser() -> Parser:
     parser.add_argument("--version", action=Version, nargs=0, help="show the version and exit")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
-    def simulating(name: str, subject: str, about: str, out: str) -> Parser:
+    def configurable(name: str, subject: str, about: str) -> Parser:
         command = commands.add_parser(name, help=about, description=about)
         command.add_argument("input", metavar=subject)
         command.add_argument(
@@ -44,6 +44,10 @@ def make_parser() -> Parser:
         )
         command.add_argument("--timing", metavar="lt|at", help="loosely (default) or approximately timed")
         command.add_argument("--seed", metavar="N", help="fixes all randomness (default: 1)")
+        return command
+
+    def simulating(name: str, subject: str, about: str, out: str) -> Parser:
+        command = configurable(name, subject, about)
         command.add_argument(
             "--trace", metavar="summary|operations|transactions", help="how much trace.db holds"
         )
@@ -65,6 +69,18 @@ def make_parser() -> Parser:
     kat.add_argument("--scheme", required=True)
     kat.add_argument("--backend", help="default: software")
 
+    command = configurable("compare", "SCENARIO", "run a scenario on several backends, and compare them")
+    command.add_argument(
+        "--backend",
+        action="append",
+        default=[],
+        dest="backends",
+        metavar="BACKEND",
+        help="for both sides; repeat it (default: all that run the scheme)",
+    )
+    command.add_argument("--json", action="store_true", help="print JSON")
+    command.set_defaults(handler=compare_backends)
+
     for name, about, handler in (
         ("validate", "compare the models with their papers", validate),
         ("list", "show scenarios, schemes, backends and parameters", list_everything),
@@ -79,15 +95,20 @@ def make_parser() -> Parser:
     return parser
 
 
+def settings_arguments(options: argparse.Namespace) -> list[str]:
+    words = [word for pair in options.set for word in ("--set", pair)]
+    for name, value in vars(options).items():
+        if value is not None and name in PASSED_ON:
+            words += [f"--{name}", value]
+    return words
+
+
 def simulator_arguments(options: argparse.Namespace, source: Path, files: dict[str, Path]) -> list[str]:
     words = [options.command]
     if options.report and options.command != "run":  # A report without operations has no power plot.
         words += ["--set", "simulation.trace=operations"]
-    for pair in options.set:
-        words += ["--set", pair]
-    for name, value in (vars(options) | files).items():
-        if value is not None and name in (*PASSED_ON, *files):
-            words += [f"--{name}", str(value)]
+    words += settings_arguments(options)
+    words += [word for name, path in files.items() for word in (f"--{name}", str(path))]
     return [*words, "--", str(source)]
 
 
@@ -134,6 +155,22 @@ def simulate_into(out: OutFolder, options: argparse.Namespace, source: Path) -> 
     if options.report:
         report(out.path)
     return status
+
+
+def compare_backends(options: argparse.Namespace) -> int:
+    from pqvp.compare import compare, show_comparison
+
+    if chosen := [
+        pair for pair in options.set if pair.partition("=")[0].strip().lower().endswith(".backend")
+    ]:
+        raise InputError(f"--set {chosen[0]}: compare sets the backends itself; name them with --backend")
+    scenario = simulator.find_scenario(options.input)
+    first, rows = compare(scenario, settings_arguments(options), options.backends)
+    if options.json:
+        print(json.dumps(rows, indent=1))
+    else:
+        show_comparison(first, rows)
+    return int(any(row["status"] != "ok" for row in rows))
 
 
 def report(folder: Path) -> int:

@@ -35,6 +35,8 @@ def show_listing(listing: Json, scenarios: dict[str, Path]) -> None:
     for backend in listing["backends"]:
         rows.add_row(backend["name"], backend["about"])
     show(rows)
+    for hasher in listing["hashers"]:
+        console.print(f"\n{hasher} only hashes, so it can be joined with any other, as in leia+{hasher}.")
 
     settings = table("Parameter = default", "Meaning, and [values]")
     costs = table("Cost = default", "Meaning, and [provenance, plausible range]")

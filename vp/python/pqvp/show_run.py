@@ -61,10 +61,7 @@ def component_table(nodes: Json) -> Table:
 
 
 def show_run(summary: Json) -> None:
-    settings = summary["scenario"]
-    print_status(
-        summary, f"{settings['handshake.scheme']}, {settings['handshake.keys']} keys, seed {summary['seed']}"
-    )
+    print_status(summary, wording.run_detail(summary))
     figures = Table.grid(padding=(0, 2))
     for label, value in wording.headline(summary):
         figures.add_row(label, value)

@@ -87,27 +87,36 @@ def headline(summary: Json) -> list[tuple[str, str]]:
     return figures
 
 
+def run_detail(summary: Json) -> str:
+    settings = summary["scenario"]
+    return f"{settings['handshake.scheme']}, {settings['handshake.keys']} keys, seed {summary['seed']}"
+
+
+def components(summary: Json) -> list[Json]:
+    return [component for node in summary["nodes"].values() for component in node["components"].values()]
+
+
+def technologies(summary: Json) -> Counter[str]:
+    return sum((Counter(component["technologies"]) for component in components(summary)), Counter())
+
+
 def energy_caveats(summary: Json) -> list[str]:
     def shares(amounts: Counter[str], most: int | None = None) -> str:
         total = summary["energy_fj"]
         return ", ".join(f"{share(part, total)} {name}" for name, part in amounts.most_common(most) if part)
 
-    technologies: Counter[str] = Counter()
     costs: Counter[str] = Counter()
-    for node in summary["nodes"].values():
-        for component in node["components"].values():
-            technologies.update(component["technologies"])
-            costs.update({key_for_any_node(key): amount for key, amount in component["coefficients"].items()})
+    for component in components(summary):
+        costs.update({key_for_any_node(key): amount for key, amount in component["coefficients"].items()})
     return [
         f"Energy by provenance: {shares(Counter(summary['provenance_fj']))}.",
-        f"Energy by technology: {shares(technologies)}. Nothing is scaled from one to another.",
+        f"Energy by technology: {shares(technologies(summary))}. Nothing is scaled from one to another.",
         f"Largest costs: {shares(costs, 3)}.",
     ]
 
 
-def caveats(summary: Json) -> list[str]:
-    """What a reader must know before acting on the figures."""
-    notes = energy_caveats(summary)
+def model_caveats(summary: Json) -> list[str]:
+    notes = []
     for name in shown_nodes(summary):
         node = summary["nodes"][name]
         for model, used in node["extensions"].items():
@@ -121,3 +130,8 @@ def caveats(summary: Json) -> list[str]:
             if idle := sum(not part["kinds"].get("operation") for part in instances):
                 notes.append(f"On {name}, {idle} of {len(instances)} {model} did no work, and only leaked.")
     return list(dict.fromkeys(notes))
+
+
+def caveats(summary: Json) -> list[str]:
+    """What a reader must know before acting on the figures."""
+    return energy_caveats(summary) + model_caveats(summary)
