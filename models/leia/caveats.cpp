@@ -12,7 +12,7 @@ struct Work {
     bool hashes() const { return is(Opcode::sha256, Opcode::sha512); }
     bool samples() const { return word.opcode() == Opcode::dgread; }
     bool samples(Source source) const { return samples() && word.source() == source; }
-    bool sigma_is_near(double measured) const { return std::abs(core.tree().sigma() / measured - 1) < 0.1; }
+    bool sigma_is_near(double measured) const { return std::abs(core.tree().sigma() / measured - 1) < 0.03; }
 
     Word word;
     const Ring& ring;
@@ -51,7 +51,7 @@ constexpr auto rules = std::to_array<Rule>({
      [](const Work& work) { return work.multiplies() && work.ring.modulus >> 14 != 0; }},
     {extrapolation, "binomial sampling",
      [](const Work& work) { return work.samples() && !work.samples(Source::gaussian); }},
-    {extrapolation, "Gaussian sampling at a sigma far from 4.5 and 215",
+    {extrapolation, "Gaussian sampling at a sigma other than 4.5 and 215",
      [](const Work& work) {
          return work.samples(Source::gaussian) && !work.sigma_is_near(4.516) && !work.sigma_is_near(215);
      }},

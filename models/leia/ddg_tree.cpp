@@ -18,11 +18,12 @@ PQVP_SIMD uint32_t count_ones(std::span<const uint16_t> halfwords) {
 
 /// One more than the largest magnitude in the level.
 uint32_t width_of(const DdgTree::Level& level) {
-    if (level.slices.empty()) return 0;
-    size_t last = level.masks.size() - 1;
-    while (level.masks[last] == 0) --last;
-    const size_t slice = last * 16 + std::bit_width(level.masks[last]) - 1;
-    return slice * DdgTree::slice_bits + std::bit_width(level.slices.back());
+    auto kept = level.slices.rbegin();
+    for (size_t slice = 16 * level.masks.size(); slice-- > 0;) {
+        if (!(level.masks[slice / 16] >> slice % 16 & 1)) continue;
+        if (const uint16_t bits = *kept++) return slice * DdgTree::slice_bits + std::bit_width(bits);
+    }
+    return 0;
 }
 
 }  // namespace
@@ -69,6 +70,9 @@ const char* DdgTree::check_sum() const {
         if (inner_nodes > 2 * width)
             return "the tree's probabilities fall short of 1 by more than truncation explains";
     }
+    // What is missing goes to 0, and must be too little to change the distribution's shape.
+    if (std::ldexp(static_cast<double>(inner_nodes), 16 - static_cast<int>(levels_.size())) > 1)
+        return "the tree has too few levels: its probabilities fall short of 1 by more than 2^-16";
     return nullptr;
 }
 

@@ -23,6 +23,8 @@ public:
           power_(node.ledger, basename(), settings),
           timer_(node.timeline, [this] { advance(); }) {
         interrupt_on(reg::interrupt_status, reg::interrupt_enable);
+        if (settings.number("clock") > 300'000'000)
+            caveats.extrapolations.emplace("a clock above the chip's 300 MHz");
 
         const auto when_idle = [this](uint32_t) { return running() ? "a program is running" : nullptr; };
         registers.attach(reg::program_memory, bytes_of(controller_.memories.program), when_idle);

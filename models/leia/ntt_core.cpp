@@ -48,7 +48,7 @@ struct Transform {
 }  // namespace
 
 NttCore::NttCore(const Section& settings, uint32_t pes)
-    : pes_(pes, settings.cycles("pipeline")),
+    : pes_(settings, pes),
       vector_transfer_(settings.cycles("vector_transfer")),
       vector_butterfly_(settings.cycles("vector_butterfly")) {}
 

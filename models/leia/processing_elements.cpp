@@ -5,8 +5,10 @@
 
 namespace pqvp::leia {
 
-ProcessingElements::ProcessingElements(uint32_t count, Cycles pipeline)
-    : pass_(Cycles(vector_words / (2 * count)) + pipeline) {}
+ProcessingElements::ProcessingElements(const Section& settings, uint32_t count)
+    : pass_(Cycles(vector_words / (2 * count)) + settings.cycles("pipeline")),
+      paired_passes_(settings.cost("paired_passes").value),
+      rescale_passes_(settings.cost("rescale_passes").value) {}
 
 void ProcessingElements::set_modulus(uint32_t q) {
     q_ = q;
@@ -47,8 +49,7 @@ Cycles ProcessingElements::multiply(Operand a, Operand b, Result out) const {
 
 Cycles ProcessingElements::multiply_pairs(Operand a, Operand b, const Twiddles& twiddles, Result out) const {
     arithmetic::multiply_pairs(multiplier_, a, b, twiddles.points, out);
-    // Assumed: a pass each for the straight products, the crossed ones, those with the points, and the sums.
-    return pass_ * 4;
+    return pass_ * paired_passes_;
 }
 
 Cycles ProcessingElements::layer(Direction direction, const Twiddles& twiddles, Result polynomial,
@@ -65,8 +66,7 @@ Cycles ProcessingElements::layer(Direction direction, const Twiddles& twiddles, 
 
 Cycles ProcessingElements::rescale(const Twiddles& twiddles, Result vector) const {
     arithmetic::scale(multiplier_, twiddles.scale, vector, vector);
-    // The chip's INTT takes two passes more than its NTT for each vector. The paper does not say what for.
-    return pass_ * 2;
+    return pass_ * rescale_passes_;
 }
 
 }  // namespace pqvp::leia

@@ -1,10 +1,11 @@
 // The PEs of the paper's Fig. 4(b), in lockstep. Each has two Montgomery multipliers and four modular adders,
-// so in a cycle it does two butterflies, or works on two words of a pass.
+// and works on two words a cycle. The chip's timings leave a layer no faster than any other pass, although
+// the multipliers could do it in half the time.
 #pragma once
 
 #include "models/arithmetic/twiddles.h"
 #include "models/arithmetic/vectors.h"
-#include "vp/trace/units.h"
+#include "vp/core/settings.h"
 
 namespace pqvp::leia {
 
@@ -18,7 +19,7 @@ enum class Direction { forward, inverse };
 /// residues, and nothing that multiplies may be called.
 class ProcessingElements {
 public:
-    ProcessingElements(uint32_t count, Cycles pipeline);
+    ProcessingElements(const Section& settings, uint32_t count);
 
     void set_modulus(uint32_t q);
     uint32_t modulus() const { return q_; }
@@ -42,6 +43,8 @@ public:
 
 private:
     Cycles pass_;
+    int64_t paired_passes_;
+    int64_t rescale_passes_;
     uint32_t q_ = 0;
     arithmetic::Montgomery multiplier_{3};
 };

@@ -7,6 +7,7 @@
 
 #include "models/leia/controller.h"
 #include "models/leia/gaussian_table.h"
+#include "models/leia/power.h"
 #include "vp/core/clock.h"
 
 namespace pqvp::leia {
@@ -80,9 +81,9 @@ void measure_sampling(const Gauge& gauge, double sigma, const Ring& ring, const 
     found[polynomial + ", energy"] =
         gauge.nanojoules("gaussian_sampling", cycles * GaussianCore::max_modules);
     found[name + ", L1 misses"] = 100 * real(counts.misses) / real(counts.samples);
-    found[name + ", whole sample"] = each;
-    found[name + ", throughput"] = 1 / each;
-    found[name + ", walk alone"] =
+    found[name + ", a sample of one module"] = each * GaussianCore::max_modules;
+    found[name + ", four modules"] = 1 / each;
+    found[name + ", its walk alone"] =
         real((gauge.settings.cycles("tree_level") * counts.levels_walked).count()) / real(counts.samples);
 }
 
@@ -98,13 +99,41 @@ void measure_tree(uint32_t significant, const std::string& name, Measurements& f
     found[name + ", saved by compression"] = 100 * (1 - compressed_bits / bits);
 }
 
+/// The mean over the sampling and arithmetic of a NewHope-512 encryption.
+double milliwatts_in_newhope(const char* samplers) {
+    Settings settings;
+    settings.declare("", Controller::specification());
+    settings.assign("leia.samplers", samplers, "");
+    const Gauge gauge{Section(settings, "leia")};
+    std::vector<Word> program;
+    const auto repeat = [&](int times, std::initializer_list<Word> words) {
+        for (int i = 0; i < times; ++i) program.insert(program.end(), words);
+    };
+    const Word load = Word::of(Opcode::reg_rd), store = Word::of(Opcode::reg_st);
+    repeat(3 * 2, {Word::sample(Source::binomial, 8), store});
+    repeat(2, {Word::of(Opcode::ntt)});
+    repeat(2 * 2, {load, load, Word::of(Opcode::mult), store});
+    repeat(1, {Word::of(Opcode::intt)});
+    repeat(3 * 2, {load, load, Word::of(Opcode::add), store});
+
+    Recorder recorder;
+    Ledger ledger("", recorder);
+    Power power(ledger, "", gauge.settings);
+    Energy energy;
+    Cycles cycles;
+    for (const Step& step : Controller(gauge.settings).run({.ring = ring_512}, program)) {
+        for (const Operation& part : {step.sampling, step.instruction})
+            energy += power.charge(part.activity, part.cycles);
+        cycles += step.cycles();
+    }
+    return real(energy.count()) / 1e6 / gauge.microseconds(real(cycles.count()));
+}
+
 void measure_chip(const Gauge& gauge, Measurements& found) {
-    const double sampler = gauge.milliwatts("gaussian_sampling");
-    const double others = gauge.milliwatts("ntt") + gauge.milliwatts("rest_of_chip");
     found["NTT core"] = gauge.milliwatts("ntt");
-    found["four samplers"] = 4 * sampler;
-    found["chip with four samplers"] = others + 4 * sampler;
-    found["chip with one sampler"] = others + sampler;
+    found["four samplers"] = 4 * gauge.milliwatts("gaussian_sampling");
+    found["chip with four samplers"] = milliwatts_in_newhope("4");
+    found["chip with one sampler"] = milliwatts_in_newhope("1");
     found["data memory"] = real(sizeof(Memories::data)) / 1024;
     found["tree memory"] = real(sizeof(Memories::tree)) / 1024;
     found["message memory"] = real(sizeof(Memories::message)) / 1024;

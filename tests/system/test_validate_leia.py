@@ -1,6 +1,7 @@
 """LEIA through the command line: its published figures, and its operations in the trace."""
 
 import json
+import re
 
 import pytest
 
@@ -55,16 +56,27 @@ def test_the_papers_cycles_are_reproduced_and_marked_as_inputs(figures):
 def test_only_the_papers_claims_differ_and_each_has_its_reason(figures):
     differing = [figure for figure in figures.values() if figure["status"] == "differs"]
     text = pqvp("validate").stdout
-    assert len(differing) == 11
+    assert len(differing) == 13
     assert all(figure["reason"] in text for figure in differing)
-    assert not any(figure["source"].startswith(("Table II,", "Table II ")) for figure in differing)
+    assert not any(re.match(r"Table II?\b", figure["source"]) for figure in differing)
+
+
+def test_the_chips_power_is_close_to_that_of_a_newhope_handshake(figures, simulate):
+    busy = "SELECT total(energy_fj) / total(end_ps - start_ps) FROM operations WHERE device = 'leia'"
+    milliwatts = simulate("run", "newhope-leia").value(busy)
+    assert figures["chip with four samplers"]["simulated"] == pytest.approx(milliwatts, rel=0.05)
+
+
+def test_a_clock_that_the_chip_never_ran_at_is_an_extrapolation(simulate):
+    nodes = simulate("run", "ring-lwe-leia", "--set", "client.leia.clock=301 MHz").summary["nodes"]
+    assert ["300 MHz" in str(node["extrapolations"]) for node in nodes.values()] == [True, False]
 
 
 def test_misses_and_walks_are_those_that_the_trees_probabilities_predict(figures):
     # Sums over the levels of exact tables, made with Python's decimal module.
     assert figures["sigma 215, L1 misses"]["simulated"] == pytest.approx(2.29, abs=0.15)
     assert figures["sigma 4.5, L1 misses"]["simulated"] == pytest.approx(2.73, abs=0.15)
-    assert figures["sigma 215, walk alone"]["simulated"] == pytest.approx(2.11, abs=0.02)
+    assert figures["sigma 215, its walk alone"]["simulated"] == pytest.approx(2.11, abs=0.02)
 
 
 @pytest.mark.parametrize("timing", ["lt", "at"])

@@ -151,9 +151,15 @@ TEST_F(LeiaControllerTest, ATreeMustFitItsMemoryAndAddUpToOne) {
     for (const uint32_t levels : {0, 257}) expect_flaw({1, 1, 0b11}, levels, "outside 1 to 256");
     expect_flaw({1, 1, 0b11, 1, 1, 0b1}, 2, "more than 1");
     // Two magnitudes explain up to 4 missing units of the last level.
-    put_tree({1, 1, 0b10, 0, 0, 0}, 3);
+    std::vector<uint16_t> nearly_one;
+    for (int level = 0; level < 16; ++level) nearly_one.insert(nearly_one.end(), {1, 1, 0b10});
+    put_tree(nearly_one, 18);
     run({gaussian});
-    expect_flaw({}, 4, "fall short");
+    expect_flaw({}, 19, "truncation");
+    expect_flaw({}, 15, "too few levels");
+    expect_flaw(compress(gaussian_table(215, 16), 16), 16, "too few levels");
+    memories.tree = {};
+    expect_flaw({1, 0x8000, 0}, 8, "truncation");
     expect_flaw({33280}, 1, "runs past");
     memories.tree = {};
     expect_flaw({33279}, 2, "runs past");
@@ -171,7 +177,7 @@ TEST_F(LeiaControllerTest, OnlyWorkThatThePaperDidNotMeasureHasCaveats) {
     }
     put_gaussian(20, 32);
     EXPECT_EQ(caveats_of({gaussian, hash_256, Word::sample(Source::binomial, 2)}).extrapolations,
-              (Phrases{"Gaussian sampling at a sigma far from 4.5 and 215", "SHA-2", "binomial sampling"}));
+              (Phrases{"Gaussian sampling at a sigma other than 4.5 and 215", "SHA-2", "binomial sampling"}));
     EXPECT_EQ(caveats_of({centred(load(0, 0))}).extensions.size(), 1);
     ring = {.modulus = 12289, .log2_degree = 10, .root = 7};
     EXPECT_EQ(caveats_of({intt}).extrapolations, Phrases{"1024-point transforms"});
@@ -210,16 +216,16 @@ TEST_F(LeiaControllerTest, RandomProgramsEndWithinTheirMemoriesAndStoreOnlyResid
 
 TEST_F(LeiaControllerTest, ADamagedOrRandomTreeIsRefusedOrWalked) {
     std::mt19937 random(2);
-    const std::vector<uint16_t> sound = compress(gaussian_table(40, 24), 24);
+    const std::vector<uint16_t> sound = compress(gaussian_table(40, 26), 26);
     std::set<std::string> outcomes;
     for (int round = 0; round < 2000; ++round) {
         if (round % 100 == 0)
             std::ranges::generate(memories.tree, [&] { return random() >> (16 + random() % 16); });
-        put_tree(round % 100 < 20 ? std::vector<uint16_t>() : sound, 1 + random() % 28);
+        put_tree(round % 100 < 20 ? std::vector<uint16_t>() : sound, 1 + random() % 30);
         memories.tree[random() % sound.size()] ^= 1 << random() % 16;
         outcomes.insert(controller.run(configuration, {gaussian}).front().cause);
     }
-    EXPECT_EQ(outcomes.size(), 4);  // Sound, too long, too much and too little.
+    EXPECT_EQ(outcomes.size(), 5);  // Sound, too long, too much, too little and too coarse.
 }
 
 }  // namespace

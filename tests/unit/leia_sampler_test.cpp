@@ -105,7 +105,7 @@ TEST_F(LeiaSamplerTest, EveryStringOfBitsReachesTheLeafThatItShould) {
                                        0b100, 0, 2,    0b11, 0b1,  0b1, 0b10,  0b100};
     DdgTree tree;
     tree.load(memory, 4);
-    ASSERT_STREQ(tree.flaw(), nullptr);
+    ASSERT_TRUE(std::string_view(tree.flaw()).starts_with("the tree has too few levels"));
     Words magnitudes, depths;
     for (uint32_t string = 0; string < 16; ++string) {
         Bits bits{string};
@@ -118,9 +118,8 @@ TEST_F(LeiaSamplerTest, EveryStringOfBitsReachesTheLeafThatItShould) {
 }
 
 TEST_F(LeiaSamplerTest, SamplesAreBitForBitThoseOfTheManual) {
-    // The last tree is so coarse that many walks pass its last level.
     for (const auto& [sigma, levels] :
-         {std::pair(1.0, 256), {narrow_sigma, 96}, {215, 64}, {narrow_sigma, 5}}) {
+         {std::pair(1.0, 256), {narrow_sigma, 96}, {215, 64}, {narrow_sigma, 21}}) {
         put_gaussian(sigma, levels);
         configuration.draw = ~0U;
         run(sampling_program(gaussian, 2));
@@ -198,15 +197,15 @@ TEST_F(LeiaSamplerTest, TheCachesAreFilledOnlyWhenTheTreeHasChanged) {
         return steps[0].cache_fill.cycles.count();
     };
     // Six levels, each a count, a mask and two slices.
-    put_tree(compress(uniform_table(32, 6, 20), 20), 20);
+    put_tree(compress(uniform_table(32, 6, 24), 24), 24);
     EXPECT_EQ(fills(), 24);
     EXPECT_EQ(fills(), 0);
     memories.tree.back() = 1;
     EXPECT_EQ(fills(), 0);
-    memories.tree[5 + 15 * 4 - 1] ^= 1;  // The last slice.
+    memories.tree[5 + 19 * 4 - 1] ^= 1;  // The last slice.
     EXPECT_EQ(fills(), 24);
-    configuration.tree_levels = 7;
-    EXPECT_EQ(fills(), 8);
+    configuration.tree_levels = 23;
+    EXPECT_EQ(fills(), 24);
 }
 
 TEST_F(LeiaSamplerTest, TreesFitUpToThePrecisionsInTheManual) {

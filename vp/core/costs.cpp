@@ -27,7 +27,7 @@ Parameter parse_cost(const std::string& name, const toml::table& entry) {
         if (!value || value->empty()) throw InputError(fmt::format("needs a text for '{}'", key));
         return *value;
     };
-    const std::string unit = text("unit");
+    const std::string unit = entry["unit"] == "" ? "" : text("unit");  // A plain count has none.
     const Dimension dimension = dimension_of(unit);
     const auto quantity = [&](toml::node_view<const toml::node> node) {
         const auto number = node.value<double>();
