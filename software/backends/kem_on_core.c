@@ -46,9 +46,11 @@ static Result finish(const Kem* kem, unsigned unit, const KemJob* job) {
 
 static Result import_key(const Kem* kem, KemSecretKey* key, const uint8_t* standard) {
     const Scheme* scheme = kem->scheme;
-    if (scheme->operations->check_key) TRY(scheme->operations->check_key(scheme, kem->engines, standard));
-    memcpy(key->bytes, standard, kem->sizes.secret_key);
-    return RESULT_OK;
+    Result result = RESULT_OK;
+    if (scheme->operations->check_key) result = scheme->operations->check_key(scheme, kem->engines, standard);
+    if (result == RESULT_OK) memcpy(key->bytes, standard, kem->sizes.secret_key);
+    wipe_spills();
+    return result;
 }
 
 static void export_key(const Kem* kem, uint8_t* standard, const KemSecretKey* key) {

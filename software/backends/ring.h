@@ -39,13 +39,15 @@ typedef struct {
 
     /// From 2 eta bits a coefficient, as sample_binomial.
     void (*binomial)(Ring* ring, Slot slot, unsigned count, const uint8_t* bytes, unsigned eta);
-    /// As knuth_yao_sample. The kth 256 samples use ChaCha20's keystream for `seed` and the nonce (k, 0, 0).
+    /// The kth 256 samples use ChaCha20's keystream for `seed` and the nonce (k, 0, 0). Backends agree on the
+    /// distribution, but not on the samples.
     void (*gaussian)(Ring* ring, Slot slot, unsigned count, const uint8_t* seed);
 
     void (*transform)(Ring* ring, Slot slot, unsigned count);
     void (*inverse)(Ring* ring, Slot slot, unsigned count);
     /// The sum of `rank` (1 to 4) products of transforms, into another slot. The `secret` ones have small
-    /// coefficients. In a paired ring one of the two sides must have been loaded as transforms.
+    /// coefficients unless an imported key is malformed, and a backend that relies on that must then fail. In
+    /// a paired ring one of the two sides must have been loaded as transforms.
     void (*inner_product)(Ring* ring, Slot product, Slot public, Slot secret, unsigned rank);
     void (*add)(Ring* ring, Slot slot, unsigned count, Slot terms);
     void (*subtract)(Ring* ring, Slot slot, unsigned count, Slot terms);
@@ -62,7 +64,8 @@ struct Ring {
     int32_t values[RING_WORDS];
 };
 
-/// Each sets `backend` for the `spec` that is there, or gives RESULT_NO_DEVICE. Its state is static.
+/// Each sets `backend` for the `spec` that is there, or gives RESULT_NO_DEVICE or RESULT_UNSUPPORTED. Its
+/// state is static.
 Result software_ring_open(Ring* ring, const Node* node);
 Result leia_ring_open(Ring* ring, const Node* node);
 

@@ -101,11 +101,14 @@ static Result finish(const Kem* kem, unsigned unit, const KemJob* job) {
 }
 
 static Result import_key(const Kem* kem, KemSecretKey* key, const uint8_t* standard) {
-    return saber_key_import(kem->scheme->level, key->bytes, standard) ? RESULT_OK : RESULT_BAD_SECRET_KEY;
+    const bool valid = saber_key_import(kem->scheme->level, key->bytes, standard);
+    wipe_spills();
+    return valid ? RESULT_OK : RESULT_BAD_SECRET_KEY;
 }
 
 static void export_key(const Kem* kem, uint8_t* standard, const KemSecretKey* key) {
     saber_key_export(kem->scheme->level, standard, key->bytes);
+    wipe_spills();
 }
 
 /// The digest replaces the start of the input, at word 0. FireSaber's mode lets the input fill the memory.

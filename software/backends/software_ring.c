@@ -1,14 +1,14 @@
 // Polynomials on the core. A slot is its place in RAM, and is reduced only when it is stored.
 #include "backends/ring.h"
 #include "crypto/chacha20.h"
-#include "crypto/knuth_yao.h"
 #include "crypto/sampling.h"
+#include "crypto/table_sampler.h"
 #include "runtime/span.h"
 
 enum { SAMPLES_PER_NONCE = 256 };
 
 static UNINITIALISED Ntt ntt;
-static UNINITIALISED KnuthYao tree;
+static UNINITIALISED TableSampler table;
 
 static void load(Ring* ring, Slot slot, unsigned count, Domain domain) {
     (void)ring, (void)slot, (void)count, (void)domain;
@@ -36,7 +36,7 @@ static void gaussian(Ring* ring, Slot slot, unsigned count, const uint8_t* seed)
         chacha20_block((Word*)values + i, (const Word*)seed, i % SAMPLES_PER_NONCE / CHACHA20_BLOCK_WORDS,
                        nonce);
     }
-    knuth_yao_sample(&tree, values, samples);
+    table_sample(&table, values, samples);
     span_end();
 }
 
@@ -88,7 +88,9 @@ Result software_ring_open(Ring* ring, const Node* node) {
                                         inverse, inner_product, add,      subtract, forget};
     (void)node;
     ring->backend = &backend;
+    const Distribution* distribution = ring->spec->gaussian;
+    if (!ntt_can_do(&ring->spec->transform) || (distribution && !table_sampler_init(&table, distribution)))
+        return RESULT_UNSUPPORTED;
     ntt_init(&ntt, &ring->spec->transform);
-    if (ring->spec->gaussian) knuth_yao_init(&tree, ring->spec->gaussian);
     return RESULT_OK;
 }

@@ -28,6 +28,11 @@ typedef struct {
     NttFactor roots[NTT_MAX_DEGREE];  ///< Entry k is root^brv(k).
 } Ntt;
 
+static inline bool ntt_can_do(const Transform* transform) {
+    if (transform->paired) return transform->log_degree == 8 && transform->prime < 1 << 12;
+    return transform->log_degree >= 8 && transform->log_degree <= 10 && transform->prime < 60000000;
+}
+
 void ntt_init(Ntt* ntt, const Transform* transform);
 
 /// Each layer adds at most 1.2 q to the coefficients' magnitude.

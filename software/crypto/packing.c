@@ -38,8 +38,8 @@ ALWAYS_INLINE void pack_as(unsigned width, uint8_t* bytes, const int32_t* in, si
     case WIDTH: unpack_as(WIDTH, out, in, count, q, scaled); break;
 #define PACK(WIDTH) \
     case WIDTH: pack_as(WIDTH, out, in, count, how); break;
-#define FOR_WIDTH(CASES) \
-    switch (width) { CASES default : __builtin_trap(); }
+#define FOR_WIDTH(...) \
+    switch (width) { __VA_ARGS__ default : __builtin_trap(); }
 
 void unpack_fields(int32_t* out, const uint8_t* in, size_t count, unsigned width) {
     const uint32_t q = 0;

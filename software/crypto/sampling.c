@@ -56,7 +56,7 @@ void sample_binomial(int32_t* out, const uint8_t* in, size_t count, unsigned eta
 ALWAYS_INLINE int32_t* uniform_as(int32_t* restrict out, const int32_t* end, const Word* restrict in,
                                   size_t bytes, unsigned width, uint32_t limit) {
     const unsigned fields = 3 * 32 / width;
-    const Word* in_end = in + bytes / sizeof(Word);
+    const Word* in_end = (const Word*)((const uint8_t*)in + bytes);
     for (const int32_t* near = end - fields; in < in_end && out <= near; in += 3) {
 #pragma GCC unroll 8
         for (unsigned i = 0; i < fields; i++) {

@@ -24,8 +24,14 @@ Result leia_set_ring(const Leia* leia, uint32_t modulus, unsigned log_degree, bo
     return RESULT_OK;
 }
 
+/// The Knuth-Yao tree's leaves at a level, from 1: a bit of each of sixteen probabilities.
 static uint16_t slice_of(const Distribution* distribution, unsigned level, unsigned slice) {
-    return (uint16_t)distribution_plane(distribution, level, slice * SLICE_BITS, SLICE_BITS);
+    const unsigned words = (distribution->bits + 31) / 32, first = slice * SLICE_BITS;
+    const uint32_t* word = distribution->probabilities + first * words + (level - 1) / 32;
+    uint16_t leaves = 0;
+    for (unsigned k = 0; k < SLICE_BITS && first + k < distribution->count; k++, word += words)
+        leaves |= (*word >> (31 - (level - 1) % 32) & 1) << k;
+    return leaves;
 }
 
 /// Writes a level's count of masks, its masks and its slices that are not zero. Returns where the next level

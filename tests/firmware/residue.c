@@ -6,7 +6,7 @@
 #include "schemes/scheme.h"
 #include "support.h"
 
-enum { STACK_WORDS = 8192, HASH = KEM_DECAPS + 1 };
+enum { STACK_WORDS = 8192, HASH = KEM_DECAPS + 1, EXPORT, IMPORT };
 
 extern Word bss_start[], stack_top[];
 
@@ -30,6 +30,10 @@ static __attribute__((noinline)) void run(unsigned operation) {
     Exchange* exchange = &outside->exchange;
     if (operation == HASH) {
         CHECK_OK(kem.hash(&kem, 0, KEM_SHA3_256, exchange->sent, exchange->keygen_coins, 96, 96));
+    } else if (operation == EXPORT) {
+        kem.export_key(&kem, outside->standard_key.bytes, &exchange->secret_key);
+    } else if (operation == IMPORT) {
+        CHECK_OK(kem.import_key(&kem, &exchange->secret_key, outside->standard_key.bytes));
     } else {
         exchange_run(&kem, exchange, (KemOperation)operation);
     }
@@ -47,7 +51,8 @@ static __attribute__((noinline)) void run_and_keep_ram(unsigned operation) {
     run(operation);
     Word* copy = outside->latest.ram;
     for (volatile Word* word = bss_start; word < stack; word++) *copy++ = *word;
-    CHECK(copy[-STACK_WORDS] == 0 && copy[-1] != 0);  // The part that was cleared is the part that was used.
+    // The part that was cleared is the part that was used. An export ends by wiping even its first frame.
+    CHECK(copy[-STACK_WORDS] == 0 && (copy[-1] != 0 || operation == EXPORT));
 }
 
 static void keep_devices(void) {
@@ -82,6 +87,14 @@ static void change_secrets(unsigned operation) {
     // coins.
     exchange->keygen_coins[kem.sizes.keygen_coins == 96 ? 32 : 0] ^= 1;
     exchange->encaps_coins[0] ^= 1;
+    if (operation >= EXPORT) {  // Another s, and the same public key, of which ML-KEM's check hashes a copy.
+        kem.export_key(&kem, key, &exchange->secret_key);
+        const size_t bytes =
+            kem.sizes.secret_key -
+            (kem.scheme->operations->resists_chosen_ciphertexts ? kem.sizes.public_key + 64 : 0);
+        memmove(key + 13 * 8, key, bytes - 13 * 8);
+        CHECK_OK(kem.import_key(&kem, &exchange->secret_key, key));
+    }
     if (operation != KEM_DECAPS) return;
     // With another s and z under the same public key, decapsulation finds another message, and rejects.
     kem.export_key(&kem, key, &exchange->secret_key);
@@ -119,6 +132,6 @@ int main(void) {
     CHECK(stack_top - bss_start <= (ptrdiff_t)(sizeof outside->first.ram / sizeof(Word)));
     exchange_init(&outside->exchange, 1);
     exchange_run(&kem, &outside->exchange, KEM_KEYGEN);  // The first wait of a run also sets the timer.
-    for (unsigned operation = KEM_KEYGEN; operation <= HASH; operation++) check(operation);
+    for (unsigned operation = KEM_KEYGEN; operation <= IMPORT; operation++) check(operation);
     return EXIT_PASSED;
 }

@@ -1,4 +1,4 @@
-"""The reference for Gaussian samples: the walk and the random bits of docs/leia.md, a bit at a time."""
+"""The reference for Gaussian samples: the walk of docs/leia.md, a bit at a time, and the core's table."""
 
 import struct
 from functools import cache
@@ -13,12 +13,17 @@ def keystream(key, draw, part, length):
 
 
 @cache
-def leaves(sigma, bits):
-    """The magnitudes at each level of the Knuth-Yao tree."""
+def probabilities(sigma, bits):
     with mpmath.workprec(bits + 64):
         weights = [mpmath.npdf(k, 0, sigma) * (2 if k else 1) for k in range(int(16 * sigma))]
         total = mpmath.fsum(weights)
-        table = [int(weight / total * 2**bits) for weight in weights]
+        return [int(weight / total * 2**bits) for weight in weights]
+
+
+@cache
+def leaves(sigma, bits):
+    """The magnitudes at each level of the Knuth-Yao tree."""
+    table = probabilities(sigma, bits)
     return [[k for k, p in enumerate(table) if p >> (bits - level) & 1] for level in range(1, bits + 1)]
 
 
@@ -36,3 +41,9 @@ def gaussian_samples(sigma, bits, key, draw):
     parts = [np.frombuffer(keystream(key, draw, part, 1024), "<u4") for part in range(bits // 32 + 1)]
     strings = ("".join(f"{word:032b}" for word in words) for words in zip(*parts, strict=True))
     return np.array([walk(leaves(sigma, bits), string) for string in strings])
+
+
+def table_samples(sigma, bits, key, draw):
+    words = np.frombuffer(keystream(key, draw, 0, 1024), "<i4")
+    bounds = np.cumsum(np.trim_zeros(probabilities(sigma, bits)))[:-1]
+    return np.searchsorted(bounds, words & 2**31 - 1, side="right") * np.where(words < 0, -1, 1)

@@ -7,7 +7,7 @@ from hashlib import shake_128, shake_256
 
 import numpy as np
 
-from reference_gaussian import gaussian_samples
+from reference_gaussian import gaussian_samples, table_samples
 from reference_saber import pack
 
 
@@ -117,12 +117,13 @@ class RingLwe(Cpa):
     n, q, q_bits, message_bytes, threshold = 256, 7681, 13, 16, 3840
     sigma = 11.32 / math.sqrt(2 * math.pi)
 
-    def __init__(self):
+    def __init__(self, on_leia):
+        self.on_leia = on_leia
         self.evaluate, self.inverse = matrices(self.n, self.q, 62, natural_order=False)
         self.forward = self.evaluate
 
     def noise(self, seed, number):
-        return gaussian_samples(self.sigma, 31, seed, number)
+        return (gaussian_samples if self.on_leia else table_samples)(self.sigma, 31, seed, number)
 
     def pack_v(self, v):
         return pack(v, 13)

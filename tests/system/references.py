@@ -27,13 +27,13 @@ CPA = ["newhope512cpa", "newhope1024cpa", "ring-lwe"]
 SCHEMES = CCA + CPA
 
 
-def reference(scheme):
+def reference(scheme, backend="software"):
     if scheme in SABER:
         return Saber(scheme)
     if scheme in ML_KEM:
         return MlKem(getattr(ml_kem, scheme.upper().replace("-", "_")))
     if scheme == "ring-lwe":
-        return RingLwe()
+        return RingLwe(on_leia="leia" in backend)
     return (NewHopeCca if scheme in CCA else NewHopeCpa)(int(scheme[len("newhope") : -3]))
 
 
@@ -41,9 +41,9 @@ def keygen_coins_bytes(scheme):
     return 96 if scheme in SABER else 64 if scheme in CCA else 32
 
 
-def whole_case(scheme, keygen_coins, encaps_coins, spoil=None):
+def whole_case(scheme, keygen_coins, encaps_coins, spoil=None, backend="software"):
     """Every field of a vector file. `spoil` makes ct_bad from ct; without it the first bit is flipped."""
-    kem = reference(scheme)
+    kem = reference(scheme, backend)
     pk, sk = kem.keygen(keygen_coins)
     ct, ss = kem.encaps(pk, encaps_coins)
     ct_bad = spoil(ct) if spoil else bytes([ct[0] ^ 1]) + ct[1:]

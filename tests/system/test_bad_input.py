@@ -21,7 +21,7 @@ from support import ROOT, assert_refused, build_elf, pqvp
         ('[handshake]\nscheme = "sabre"', ["s.toml:2", "'saber'?"]),
         ('[handshake]\nkeys = ["static"]', ["s.toml:2", "handshake.keys"]),
         ('[client]\nbackend = "sabre"', ["s.toml:2", "client.backend", "'saber'?"]),
-        ('[client]\nbackend = "software+saber"', ["cannot be joined"]),
+        ('[client]\nbackend = "software+saber"', ["only a hasher"]),
         ("[client]\ncount = 65", ["1 to 64"]),
         ("[client.bus]\nwidth = 12", ["s.toml:2", "client.bus.width", "power of two"]),
         ('[server]\nfirmware = "none.elf"', ["none.elf", "No such file"]),

@@ -64,6 +64,7 @@ def test_every_backend_of_the_scheme_is_tried():
 def test_a_run_that_fails_has_no_figures():
     process = pqvp("compare", "ml-kem-leia", "--set", "simulation.time_limit=30 ms", check=False)
     assert process.returncode == 1
+    assert re.findall("that was on (.*)", process.stderr) == ["software", "leia"]
     assert re.search(r"^software +time limit *$", process.stdout, re.M)
     assert re.search(r"^leia\+keccak +[\d.]+ ms +[\d.]+ µs", process.stdout, re.M)
 
@@ -72,7 +73,7 @@ def test_a_run_that_fails_has_no_figures():
     ("option", "words"),
     [
         ("--backend=saber", "cannot run ml-kem-768"),
-        ("--backend=lea", "'leia'"),
+        ("--backend=lea", "pqvp: --backend: "),
         ("--set=server.backend=leia", "--backend"),
     ],
 )

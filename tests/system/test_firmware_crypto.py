@@ -78,7 +78,12 @@ def times_outside_expansion(simulate, tmp_path, scheme, backend):
     draw = random.Random(1).randbytes
     path = tmp_path / "cases.rsp"
     path.write_text(
-        vector_text(*(whole_case(scheme, draw(keygen_coins_bytes(scheme)), draw(32)) for _ in range(5)))
+        vector_text(
+            *(
+                whole_case(scheme, draw(keygen_coins_bytes(scheme)), draw(32), backend=backend)
+                for _ in range(5)
+            )
+        )
     )
     run = simulate("kat", path, "--scheme", scheme, "--backend", backend)
     times = run.rows("""
@@ -105,8 +110,8 @@ def test_only_public_polynomials_are_left_behind(scheme, backend):
     # Key generation leaves the matrix; in RAM, NewHope also leaves b in its encoded order.
     matrix = (ML_KEM.index(scheme) + 2) ** 2 if scheme in ML_KEM else 0 if scheme in SABER else 1
     values = shown("residue", *kem_settings(scheme, backend))
-    assert b"".join(values["in_ram"]) == bytes([matrix + scheme.startswith("newhope"), 0, 0, 0])
-    assert b"".join(values["in_leia"]) == bytes([matrix * ("leia" in backend), 0, 0, 0])
+    assert b"".join(values["in_ram"]) == bytes([matrix + scheme.startswith("newhope"), 0, 0, 0, 0, 0])
+    assert b"".join(values["in_leia"]) == bytes([matrix * ("leia" in backend), 0, 0, 0, 0, 0])
 
 
 @pytest.mark.parametrize("scheme", ONE_OF_EACH)
@@ -121,7 +126,7 @@ def words(data):
 @pytest.mark.parametrize("scheme", SABER)
 def test_coprocessor_is_left_with_public_data_only(scheme):
     values = shown("residue", *kem_settings(scheme, "saber"))
-    assert len(values["memory"]) == 8
+    assert len(values["memory"]) == 12
     public = {bytes(8)}
     for memory, pk, ct in zip(values["memory"], values["pk"], values["ct"], strict=True):
         public |= words(pk + h(pk) + ct + Saber(scheme).matrix_bytes(pk[-32:]))

@@ -55,11 +55,15 @@ Backend Catalog::backend(const Section& node, const Scheme* scheme) const {
         }
         if (!named.insert(part.text).second)
             node.refuse("backend", fmt::format("it names '{}' twice", part.text));
+        if (part.number == 0) continue;
         backend.name += (backend.name.empty() ? "" : "+") + part.text;
-        if (part.number > 0) backend.models.push_back(&models().at(part.number - 1));
+        backend.models.push_back(&models().at(part.number - 1));
     }
+    if (backend.models.empty()) backend.name = "software";
+    for (const std::string& hasher : hashers_) named.erase(hasher);
     if (named.size() > 1 && named.contains("software")) {
-        node.refuse("backend", "'software' means no accelerator, so it cannot be joined with one");
+        node.refuse("backend",
+                    "'software' does the arithmetic on the core, so only a hasher can be joined with it");
     }
     if (scheme) check_firmware_can_drive(node, backend, *scheme);
     return backend;

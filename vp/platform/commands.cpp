@@ -43,7 +43,13 @@ void print_diagnostics(const Diagnostics& diagnostics) {
 Settings configured(Settings settings, const Request& request) {
     for (const std::string& key_and_value : request.overrides) apply_override(key_and_value, settings);
     for (const auto& [option, key, value] : request.shorthands) {
-        if (value) settings.assign(key, *value, option);
+        if (!value) continue;
+        if (settings.all().contains(key) || !key.starts_with("node.")) {
+            settings.assign(key, *value, option);
+        } else {  // A scenario has two kinds of node.
+            for (const char* role : {"client", "server"})
+                settings.assign(role + key.substr(key.find('.')), *value, option);
+        }
     }
     return settings;
 }

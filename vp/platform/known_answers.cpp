@@ -49,7 +49,11 @@ void KnownAnswers::check_sizes(const VectorCase& source, const Catalog& catalog)
         if (field.bytes.size() == size_in(scheme_, name)) continue;
         std::string hint;
         for (const Scheme& other : catalog.schemes()) {
-            if (size_in(other, name) == field.bytes.size())
+            const auto fits = [&](const auto& one) {
+                return !std::ranges::count(known_fields, one.first) ||
+                       size_in(other, one.first) == one.second.bytes.size();
+            };
+            if (std::ranges::all_of(source.fields, fits))
                 hint = "; did you mean --scheme " + other.name + "?";
         }
         throw InputError(fmt::format("{}: {} has {} bytes, but in {} it has {}{}", where(field.line), name,
@@ -78,9 +82,10 @@ void KnownAnswers::plan(const VectorCase& source) {
     add_job(source, Operation::decaps, {"sk", "ct_bad"}, {"ss_bad"}, used);
     add_verdict(source, used);
 
-    // With no coins to make it from, a public key can still be compared with the copy in its secret key.
+    // With no coins to make it from, a public key can still be compared with the copy in a CCA secret key.
     const auto pk = source.fields.find("pk");
-    if (pk != source.fields.end() && used.contains("sk") && used.insert("pk").second &&
+    if (scheme_.resists_chosen_ciphertexts && pk != source.fields.end() && used.contains("sk") &&
+        used.insert("pk").second &&
         std::ranges::search(source.fields.at("sk").bytes, pk->second.bytes).empty()) {
         inconsistencies_.push_back(
             fmt::format("{}: count {}: pk is not the one inside sk", where(pk->second.line), source.count));
@@ -125,7 +130,11 @@ bool KnownAnswers::add_job(const VectorCase& source, Operation operation, const 
 /// the secret key ends. So it runs once more with another z.
 void KnownAnswers::add_verdict(const VectorCase& source, std::set<std::string>& used) {
     const auto valid = source.fields.find("valid");
-    if (valid == source.fields.end() || !scheme_.resists_chosen_ciphertexts) return;
+    if (valid == source.fields.end()) return;
+    if (!scheme_.resists_chosen_ciphertexts) {
+        throw InputError(fmt::format("{}: valid cannot be checked, since {} rejects no ciphertext",
+                                     where(valid->second.line), scheme_.name));
+    }
     if (valid->second.bytes[0] > 1) throw InputError(where(valid->second.line) + ": valid must be 00 or 01");
     const size_t key = jobs_.size() + job_header_bytes;
     if (!add_job(source, Operation::decaps, {"sk", "ct"}, {"ss"}, used)) return;

@@ -1,5 +1,6 @@
 """Runs one scenario on several backends, and sets the results side by side."""
 
+import sys
 import tempfile
 from collections import defaultdict
 from pathlib import Path
@@ -14,14 +15,16 @@ OPERATIONS = ("keygen", "encaps", "decaps")
 
 def simulate(scenario: Path, options: list[str], backend: str) -> Json:
     """The summary of a run with this backend on every node. `options` are the simulator's."""
-    backends = ["--set", f"client.backend={backend}", "--set", f"server.backend={backend}"]
     with tempfile.TemporaryDirectory() as scratch:
         summary = Path(scratch, SUMMARY)
-        files = ["--trace", "summary", "--summary", str(summary)]
-        status = simulator.run(["run", *options, *backends, *files, "--", str(scenario)])
+        own = ["--backend", backend, "--trace", "summary", "--summary", str(summary)]
+        status = simulator.run(["run", *options, *own, "--", str(scenario)])
         if status > 1 or not summary.exists():
             raise SystemExit(status)
-        return results.load_summary(summary.parent)
+        result = results.load_summary(summary.parent)
+    if result["diagnostics"]:
+        print(f"pqvp: that was on {backend}", file=sys.stderr)
+    return result
 
 
 def backends_for(scheme: str) -> list[str]:
