@@ -2,9 +2,9 @@
 #pragma once
 
 #include <array>
-#include <span>
 
 #include "models/leia/instruction.h"
+#include "vp/core/bytes.h"
 
 namespace pqvp::leia {
 
@@ -14,11 +14,5 @@ struct Memories {
     std::array<uint16_t, reg::tree_memory.bytes / 2> tree{};
     std::array<uint32_t, reg::data_memory.bytes / 4> data{};
 };
-
-/// As the bus sees them: the host, like the guest, is little-endian.
-template <class Words>
-std::span<uint8_t> bytes_of(Words& words) {
-    return {reinterpret_cast<uint8_t*>(words.data()), std::span(words).size_bytes()};
-}
 
 }  // namespace pqvp::leia

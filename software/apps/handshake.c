@@ -33,6 +33,7 @@ int main(void) {
         fail("keys", "chosen ciphertexts would reveal this scheme's long-term key");
     endpoint.clients = (unsigned)node_number(&node, "clients", 1, 1, MAX_CLIENTS);
     endpoint.count = (uint32_t)node_number(&node, "count", 1, 0, UINT32_MAX - 1);
+    endpoint.retries = (unsigned)node_number(&node, "retries", 0, 0, MAX_RETRIES);
     endpoint.entropy.base = required_device("entropy").base;
     nic_init(&endpoint.nic, required_device("nic"), &node.mover, timeout_us * TICKS_PER_MICROSECOND);
     span_end();

@@ -85,6 +85,5 @@ int main(void) {
         const Result result = run_job(header, fields);
         header->failure = result == RESULT_OK ? NULL : result_text(result);
     }
-    wipe(&secret_key, sizeof secret_key);
-    return EXIT_PASSED;
+    return kem_forget_key(&kem, &secret_key) == RESULT_OK ? EXIT_PASSED : EXIT_FAILED;
 }

@@ -13,6 +13,7 @@ static const struct Arithmetic {
 } arithmetics[] = {
     {"software", .open_ring = software_ring_open},
     {"leia", .open_ring = leia_ring_open},
+    {"xcrypt", .open_ring = xcrypt_ring_open},
     {"saber", .open_kem = saber_coprocessor_open},
 };
 
@@ -49,6 +50,7 @@ Result kem_open(Kem* kem, const Node* node, const char* scheme_name, const char*
 
     *kem = (Kem){.scheme = scheme, .sizes = scheme->sizes, .engines = &engines};
     engines.hashed = RESULT_OK;
+    engines.ring.keys.held = 0;
     TRY((keccak ? keccak_hasher_open : software_hasher_open)(&engines.hasher, node));
     if (arithmetic->open_kem) {
         TRY(arithmetic->open_kem(kem, node));
@@ -64,6 +66,11 @@ void kem_open_from_arguments(Kem* kem, const Node* node) {
     const char* backend = node_text(node, "backend", "software");
     const Result result = kem_open(kem, node, node_text(node, "scheme", "saber"), backend);
     if (result != RESULT_OK) fail(backend, result_text(result));
+}
+
+Result kem_forget_key(const Kem* kem, KemSecretKey* key) {
+    wipe(key->bytes, kem->sizes.secret_key);
+    return ring_drop_key(&kem->engines->ring, key->serial);
 }
 
 static const char* operation_name(KemOperation operation) {

@@ -22,6 +22,7 @@ typedef struct {
 /// key that is stored or loaded pays for conversion.
 typedef struct {
     WORD_ALIGNED uint8_t bytes[KEM_MAX_SECRET_KEY_BYTES];
+    uint32_t serial;  ///< By which a backend that keeps a key in its accelerator knows it again.
 } KemSecretKey;
 
 typedef enum { KEM_KEYGEN, KEM_ENCAPS, KEM_DECAPS } KemOperation;
@@ -62,7 +63,8 @@ struct Kem {
     /// untouched.
     Result (*start)(const Kem* kem, unsigned unit, const KemJob* job);
     /// Waits for that job and delivers its outputs. Whatever the result, the unit is then idle and holds no
-    /// secret. Encapsulation gives RESULT_BAD_PUBLIC_KEY for a key that the scheme's standard refuses.
+    /// secret but a key, until kem_forget_key. Encapsulation gives RESULT_BAD_PUBLIC_KEY for a key that the
+    /// scheme's standard refuses.
     Result (*finish)(const Kem* kem, unsigned unit, const KemJob* job);
 
     /// From the standard encoding; or RESULT_BAD_SECRET_KEY or RESULT_BAD_KEY_HASH, as the scheme checks it.
@@ -82,6 +84,9 @@ Result kem_open(Kem* kem, const Node* node, const char* scheme, const char* back
 
 /// Opens what the boot arguments `scheme` and `backend` name, or ends the run with a message.
 void kem_open_from_arguments(Kem* kem, const Node* node);
+
+/// Wipes a key, here and in any accelerator that keeps it.
+Result kem_forget_key(const Kem* kem, KemSecretKey* key);
 
 /// Runs independent jobs, as many at a time as there are units, each in spans named after its operation.
 Result kem_run(const Kem* kem, const KemJob* jobs, unsigned count);

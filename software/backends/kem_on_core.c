@@ -1,5 +1,9 @@
 #include "backends/kem_on_core.h"
 
+uint32_t kem_latest_serial;
+
+static uint32_t next_serial(void) { return kem_latest_serial = kem_latest_serial % UINT32_MAX + 1; }
+
 static Result start(const Kem* kem, unsigned unit, const KemJob* job) {
     (void)job;
     return unit < kem->units ? RESULT_OK : RESULT_BAD_ARGUMENT;
@@ -9,12 +13,14 @@ static Result run(const Scheme* scheme, Engines* engines, const KemJob* job) {
     const SchemeOperations* operations = scheme->operations;
     switch (job->operation) {
         case KEM_KEYGEN:
+            engines->ring.keys.in_use = job->keygen.secret_key->serial = next_serial();
             return operations->keygen(scheme, engines, job->keygen.public_key, job->keygen.secret_key->bytes,
                                       job->keygen.coins);
         case KEM_ENCAPS:
             return operations->encaps(scheme, engines, job->encaps.ciphertext, job->encaps.shared_secret,
                                       job->encaps.public_key, job->encaps.coins);
         case KEM_DECAPS:
+            engines->ring.keys.in_use = job->decaps.secret_key->serial;
             return operations->decaps(scheme, engines, job->decaps.shared_secret, job->decaps.ciphertext,
                                       job->decaps.secret_key->bytes);
     }
@@ -22,11 +28,12 @@ static Result run(const Scheme* scheme, Engines* engines, const KemJob* job) {
 }
 
 /// What a failed operation wrote may be secrets that were never masked.
-static void wipe_outputs(const KemSizes* sizes, const KemJob* job) {
+static void wipe_outputs(const Kem* kem, const KemJob* job) {
+    const KemSizes* sizes = &kem->sizes;
     switch (job->operation) {
         case KEM_KEYGEN:
             wipe(job->keygen.public_key, sizes->public_key);
-            wipe(job->keygen.secret_key, sizes->secret_key);
+            kem_forget_key(kem, job->keygen.secret_key);
             break;
         case KEM_ENCAPS:
             wipe(job->encaps.ciphertext, sizes->ciphertext);
@@ -39,7 +46,7 @@ static void wipe_outputs(const KemSizes* sizes, const KemJob* job) {
 static Result finish(const Kem* kem, unsigned unit, const KemJob* job) {
     (void)unit;
     const Result result = run(kem->scheme, kem->engines, job);
-    if (result != RESULT_OK) wipe_outputs(&kem->sizes, job);
+    if (result != RESULT_OK) wipe_outputs(kem, job);
     wipe_spills();
     return result;
 }
@@ -48,7 +55,11 @@ static Result import_key(const Kem* kem, KemSecretKey* key, const uint8_t* stand
     const Scheme* scheme = kem->scheme;
     Result result = RESULT_OK;
     if (scheme->operations->check_key) result = scheme->operations->check_key(scheme, kem->engines, standard);
-    if (result == RESULT_OK) memcpy(key->bytes, standard, kem->sizes.secret_key);
+    if (result == RESULT_OK) result = ring_drop_key(&kem->engines->ring, key->serial);
+    if (result == RESULT_OK) {
+        memcpy(key->bytes, standard, kem->sizes.secret_key);
+        key->serial = next_serial();
+    }
     wipe_spills();
     return result;
 }

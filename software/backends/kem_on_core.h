@@ -4,6 +4,9 @@
 
 #include "schemes/scheme.h"
 
+/// Each key that is made or imported gets the next, and never 0.
+extern uint32_t kem_latest_serial;
+
 /// Sets the units and functions of `kem`, whose engines must be open.
 void kem_on_core_open(Kem* kem);
 

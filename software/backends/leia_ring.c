@@ -134,7 +134,9 @@ static void emit_with(LeiaOpcode opcode, uint32_t address) {
 }
 
 /// A product takes both registers, so the sum waits in memory.
-static void inner_product(Ring* ring, Slot product, Slot public, Slot secret, unsigned rank) {
+static void inner_product(Ring* ring, Slot product, Slot public, Slot secret, unsigned rank,
+                          uint32_t modulus) {
+    (void)modulus;
     const uint32_t sum = use(ring, product, 1), a = use(ring, public, rank), b = use(ring, secret, rank);
     FOR_EACH_VECTOR(at, ring, 1) {
         for (uint32_t term = at; term < address_of(ring, rank); term += ring_degree(ring)) {
@@ -186,8 +188,8 @@ static Result forget(Ring* ring, unsigned secret_slots) {
 }
 
 Result leia_ring_open(Ring* ring, const Node* node) {
-    static const RingBackend backend = {load,    store,         binomial, gaussian, transform,
-                                        inverse, inner_product, add,      subtract, forget};
+    static const RingBackend backend = {load,          store, binomial, gaussian, transform, inverse,
+                                        inner_product, add,   subtract, forget,   NULL,      NULL};
     const Transform* spec = &ring->spec->transform;
     DeviceInfo device;
     TRY(node_find(node, "leia", 0, &device));

@@ -27,6 +27,13 @@ typedef unsigned Slot;
 /// A backend that multiplies without transforms needs to know which it is given.
 typedef enum { COEFFICIENTS, TRANSFORMED } Domain;
 
+/// What a secret vector is to its scheme.
+typedef enum {
+    SECRET_FRESH,    ///< That of one encryption.
+    SECRET_NEW_KEY,  ///< That of the key being made, which will decrypt later.
+    SECRET_KEY,      ///< That of the key that is decrypting.
+} SecretUse;
+
 typedef struct Ring Ring;
 
 /// Those with a `count` work on as many slots from the one given.
@@ -47,20 +54,33 @@ typedef struct {
     void (*inverse)(Ring* ring, Slot slot, unsigned count);
     /// The sum of `rank` (1 to 4) products of transforms, into another slot. The `secret` ones have small
     /// coefficients unless an imported key is malformed, and a backend that relies on that must then fail. In
-    /// a paired ring one of the two sides must have been loaded as transforms.
-    void (*inner_product)(Ring* ring, Slot product, Slot public, Slot secret, unsigned rank);
+    /// a paired ring one of the two sides must have been loaded as transforms. The sum need be right only
+    /// modulo `modulus`, which divides q.
+    void (*inner_product)(Ring* ring, Slot product, Slot public, Slot secret, unsigned rank,
+                          uint32_t modulus);
     void (*add)(Ring* ring, Slot slot, unsigned count, Slot terms);
     void (*subtract)(Ring* ring, Slot slot, unsigned count, Slot terms);
 
     /// Ends an operation of the scheme. Wipes the first `secret_slots` everywhere, and all that they were
     /// sampled from. Returns the first failure since the last call.
     Result (*forget)(Ring* ring, unsigned secret_slots);
+
+    // Only a backend that builds the secret into its multiplier has these two.
+
+    /// Takes the secret of the inner products that follow, whose coefficients are within `bound` of 0. It may
+    /// keep a key beyond `forget`, and says so in `keys.held`.
+    void (*hold)(Ring* ring, Slot secret, unsigned rank, unsigned bound, SecretUse use);
+    Result (*drop_key)(Ring* ring);
 } RingBackend;
 
 struct Ring {
     const RingSpec* spec;
     const RingBackend* backend;
     uint32_t in_ram;  ///< A bit for each slot whose place in RAM has been asked for. A backend may clear it.
+    struct {
+        uint32_t in_use;  ///< The serial number of the operation's key.
+        uint32_t held;    ///< That of the key whose secret the backend keeps, or 0.
+    } keys;
     int32_t values[RING_WORDS];
 };
 
@@ -68,6 +88,7 @@ struct Ring {
 /// state is static.
 Result software_ring_open(Ring* ring, const Node* node);
 Result leia_ring_open(Ring* ring, const Node* node);
+Result xcrypt_ring_open(Ring* ring, const Node* node);
 
 static inline size_t ring_degree(const Ring* ring) { return 1U << ring->spec->transform.log_degree; }
 
@@ -81,6 +102,19 @@ static inline uint32_t ring_mask(Slot slot, unsigned count) { return UINT32_MAX 
 static inline int32_t* ring_values(Ring* ring, Slot slot, unsigned count) {
     ring->in_ram |= ring_mask(slot, count);
     return ring->values + (slot << ring->spec->transform.log_degree);
+}
+
+/// If so, decryption need not load its secret.
+static inline bool ring_has_key(const Ring* ring) {
+    return ring->keys.held != 0 && ring->keys.held == ring->keys.in_use;
+}
+
+static inline void ring_hold(Ring* ring, Slot secret, unsigned rank, unsigned bound, SecretUse use) {
+    if (ring->backend->hold) ring->backend->hold(ring, secret, rank, bound, use);
+}
+
+static inline Result ring_drop_key(Ring* ring, uint32_t serial) {
+    return ring->keys.held != 0 && ring->keys.held == serial ? ring->backend->drop_key(ring) : RESULT_OK;
 }
 
 /// RING(ring, transform, slot, 1)

@@ -52,7 +52,9 @@ static void inverse(Ring* ring, Slot slot, unsigned count) {
     span_end();
 }
 
-static void inner_product(Ring* ring, Slot product, Slot public, Slot secret, unsigned rank) {
+static void inner_product(Ring* ring, Slot product, Slot public, Slot secret, unsigned rank,
+                          uint32_t modulus) {
+    (void)modulus;
     span_compute("multiply");
     ntt_inner_product(&ntt, ring_values(ring, product, 1), ring_values(ring, public, rank),
                       ring_values(ring, secret, rank), rank);
@@ -84,8 +86,8 @@ static Result forget(Ring* ring, unsigned secret_slots) {
 }
 
 Result software_ring_open(Ring* ring, const Node* node) {
-    static const RingBackend backend = {load,    store,         binomial, gaussian, transform,
-                                        inverse, inner_product, add,      subtract, forget};
+    static const RingBackend backend = {load,          store, binomial, gaussian, transform, inverse,
+                                        inner_product, add,   subtract, forget,   NULL,      NULL};
     (void)node;
     ring->backend = &backend;
     const Distribution* distribution = ring->spec->gaussian;

@@ -84,14 +84,16 @@ bool channel_take(Channel* channel, NicFrame frame) {
                         header.check == check_of(&header);
     const bool earlier = intact && header.number < channel->number;
     const bool later = intact && header.number > channel->number;
+    const bool again = intact && header.number == channel->number && header.type == MESSAGE_HELLO &&
+                       header.index == 0 && channel->due.type == MESSAGE_FINISH;
     bool settled = false;
-    if (!earlier && (later || frame.bytes == sizeof header)) {
-        channel->result = RESULT_PEER_ALERT;
+    if (!earlier && (later || again || frame.bytes == sizeof header)) {
+        channel->result = again ? RESULT_PEER_RETRY : RESULT_PEER_ALERT;
         settled = true;
     } else if (!earlier) {
         settled = take_piece(channel, &header, intact, frame.bytes);
     }
-    if (!later) nic_pop(channel->nic);
+    if (!later && !again) nic_pop(channel->nic);
     span_end();
     return settled;
 }

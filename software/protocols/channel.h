@@ -44,7 +44,8 @@ void channel_alert(const Channel* channel, Result why);
 void channel_expect(Channel* channel, Message message);
 
 /// Deals with the NIC's oldest frame, which must be the peer's. Returns whether that settles
-/// `channel->result`. A frame of a later handshake fails this one, and stays in the NIC.
+/// `channel->result`. A frame of a later handshake fails this one, and stays in the NIC. So does a HELLO
+/// in place of FINISH, with RESULT_PEER_RETRY.
 bool channel_take(Channel* channel, NicFrame frame);
 
 /// The NIC's oldest frame, if need be after a wait in a span of the given name. RESULT_PEER_TIMEOUT if none

@@ -57,7 +57,8 @@ static Result exchange(Client* client, MessageType sent, MessageType answer, con
     return channel_receive(&client->channel, session_message(&client->session, answer), span);
 }
 
-static Result agree_on_key(Client* client) {
+/// From HELLO to the check of the server's confirmation.
+static Result attempt(Client* client) {
     Session* session = &client->session;
     WORD_ALIGNED uint8_t coins[MAX_COINS_BYTES];
     draw_coins(client->endpoint, coins, session_hello_coins_bytes(session));
@@ -65,11 +66,24 @@ static Result agree_on_key(Client* client) {
                                        client->provision.body.public_key, &client->ephemeral_key);
     wipe(coins, sizeof coins);
     if (result == RESULT_OK) result = exchange(client, MESSAGE_HELLO, MESSAGE_REPLY, "await reply");
-    if (result == RESULT_OK) result = session_make_finish(session, &client->ephemeral_key, greeting);
+    return result == RESULT_OK ? session_make_finish(session, &client->ephemeral_key, greeting) : result;
+}
+
+/// Noise in any of the five KEM operations shows as a wrong confirmation.
+static Result agree_on_key(Client* client) {
+    Session* session = &client->session;
+    Result result = attempt(client);
+    for (unsigned left = client->endpoint->retries; result == RESULT_BAD_CONFIRMATION && left > 0; left--) {
+        span_compute("retry");
+        session_forget(session);
+        result = attempt(client);
+        span_end();
+    }
     if (result == RESULT_OK)
         result = channel_send(&client->channel, session_message(session, MESSAGE_FINISH));
     // This is done while FINISH travels.
-    if (session->keys & KEYS_EPHEMERAL) wipe(&client->ephemeral_key, session->kem->sizes.secret_key);
+    if (session->keys & KEYS_EPHEMERAL)
+        result = first_failure(result, kem_forget_key(session->kem, &client->ephemeral_key));
     return result;
 }
 

@@ -5,7 +5,7 @@
 #include "protocols/session.h"
 #include "runtime/span.h"
 
-enum { SERVER_ADDRESS = 0, MAX_CLIENTS = 64 };
+enum { SERVER_ADDRESS = 0, MAX_CLIENTS = 64, MAX_RETRIES = 15 };
 
 typedef struct {
     Kem kem;
@@ -13,7 +13,8 @@ typedef struct {
     Entropy entropy;
     Keys keys;
     unsigned clients;
-    uint32_t count;  ///< Handshakes for each client.
+    uint32_t count;    ///< Handshakes for each client.
+    unsigned retries;  ///< Further attempts at each, after a failed key confirmation.
 } Endpoint;
 
 /// Each provisions, reports one outcome for every handshake, and returns whether all succeeded.

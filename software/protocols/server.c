@@ -7,7 +7,8 @@ typedef struct {
     Session session;
     WORD_ALIGNED uint8_t echoed_context[CONTEXT_BYTES];
     unsigned provision_attempts;
-    bool listening;  ///< Frames from a client that is not expected to send are dropped.
+    unsigned retries;  ///< Of the handshake in progress.
+    bool listening;    ///< Frames from a client that is not expected to send are dropped.
 } Peer;
 
 typedef struct {
@@ -98,6 +99,7 @@ static void expect_hello(Server* server, Peer* peer) {
 static void conclude(Server* server, Peer* peer, Result result) {
     conclude_handshake(&peer->channel, &peer->session, result);
     server->all_succeeded &= result == RESULT_OK;
+    peer->retries = 0;
     expect_hello(server, peer);
 }
 
@@ -113,7 +115,7 @@ static void provision(Server* server) {
     for (Peer* peer = server->peers; peer < end; peer++) {
         const uint16_t address = (uint16_t)(peer - server->peers + 1);
         peer->channel = (Channel){.nic = &endpoint->nic, .peer = address};
-        peer->provision_attempts = 0;
+        peer->provision_attempts = peer->retries = 0;
         peer->listening = false;
         session_init(&peer->session, &endpoint->kem, endpoint->keys, server->provision.context, address);
     }
@@ -156,7 +158,18 @@ static Result answer_finish(Peer* peer) {
 static void handle_message(Server* server, Peer* peer) {
     const bool is_hello = peer->channel.due.type == MESSAGE_HELLO;
     Result result = peer->channel.result;
-    if (result == RESULT_OK) result = is_hello ? answer_hello(server, peer) : answer_finish(peer);
+    if (result == RESULT_PEER_RETRY && peer->retries < server->endpoint->retries) {
+        peer->retries++;
+        session_forget(&peer->session);
+        expect_hello(server, peer);
+        return;
+    }
+    if (result == RESULT_OK) {
+        const bool is_retry = is_hello && peer->retries > 0;
+        if (is_retry) span_compute("retry");
+        result = is_hello ? answer_hello(server, peer) : answer_finish(peer);
+        if (is_retry) span_end();
+    }
     if (result != RESULT_OK) channel_alert(&peer->channel, result);
     if (result != RESULT_OK || !is_hello) conclude(server, peer, result);
 }
@@ -185,6 +198,5 @@ bool server_run(const Endpoint* endpoint) {
     while (server.listening > 0 && serve(&server)) {
     }
     for (unsigned i = 0; i < endpoint->clients; i++) abandon(&server, &server.peers[i], RESULT_PEER_TIMEOUT);
-    wipe(&server.secret_key, sizeof server.secret_key);
-    return server.all_succeeded;
+    return kem_forget_key(&endpoint->kem, &server.secret_key) == RESULT_OK && server.all_succeeded;
 }

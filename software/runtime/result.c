@@ -22,6 +22,7 @@ const char* result_text(Result result) {
         case RESULT_BAD_TAG: return "the message's authentication failed";
         case RESULT_BAD_PUBLIC_KEY: return "the public key has a coefficient out of range";
         case RESULT_BAD_KEY_HASH: return "the hash in the secret key is not that of the public key in it";
+        case RESULT_PEER_RETRY: return "the peer made more attempts than handshake.retries allows";
     }
     return "unknown error";
 }

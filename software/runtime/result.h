@@ -21,6 +21,7 @@ typedef enum {
     RESULT_BAD_TAG,
     RESULT_BAD_PUBLIC_KEY,
     RESULT_BAD_KEY_HASH,
+    RESULT_PEER_RETRY,
 } Result;
 
 const char* result_text(Result result);

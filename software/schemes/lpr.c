@@ -71,7 +71,7 @@ static void mask_secret(const LprLevel* level, Engines* engines, unsigned noise_
     Ring* ring = &engines->ring;
     level->noise(engines, noise_count, seed);
     RING(ring, transform, S, 2);
-    RING(ring, inner_product, U, A, S, 1);
+    RING(ring, inner_product, U, A, S, 1, ring->spec->modulus);
     RING(ring, add, U, 1, E);
 }
 
@@ -142,7 +142,7 @@ void lpr_encrypt(const Scheme* scheme, Engines* engines, uint8_t* ciphertext, co
 
     mask_secret(level, engines, 3, seed);
     RING(ring, add, V, 1, E_V);
-    RING(ring, inner_product, E, B, S, 1);
+    RING(ring, inner_product, E, B, S, 1, ring->spec->modulus);
     RING(ring, inverse, E, 1);
     RING(ring, add, V, 1, E);
 
@@ -172,7 +172,7 @@ void lpr_decrypt(const Scheme* scheme, Engines* engines, uint8_t* message, const
     RING(ring, load, A, 1, TRANSFORMED);
     RING(ring, load, B, 1, COEFFICIENTS);
 
-    RING(ring, inner_product, V, A, S, 1);
+    RING(ring, inner_product, V, A, S, 1, ring->spec->modulus);
     RING(ring, inverse, V, 1);
     RING(ring, subtract, V, 1, B);
     RING(ring, store, V, 1);

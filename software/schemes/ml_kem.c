@@ -90,8 +90,9 @@ static Result keygen(const Scheme* scheme, Engines* engines, uint8_t* public_key
     RING(ring, load, a, k * k, TRANSFORMED);
     sample_noise(engines, s, k, level->eta_1);
     sample_noise(engines, e, k, level->eta_1);
+    ring_hold(ring, s, k, level->eta_1, SECRET_NEW_KEY);
     RING(ring, transform, s, 2 * k);
-    for (unsigned i = 0; i < k; i++) RING(ring, inner_product, t + i, a + i * k, s, k);
+    for (unsigned i = 0; i < k; i++) RING(ring, inner_product, t + i, a + i * k, s, k, Q);
     RING(ring, add, t, k, e);
 
     RING(ring, store, t, 2 * k);
@@ -118,8 +119,9 @@ static void encrypt(const Level* level, Engines* engines, uint8_t* ciphertext, c
     RING(ring, load, mu, 1, COEFFICIENTS);
 
     sample_noise(engines, y, k, level->eta_1);
+    ring_hold(ring, y, k, level->eta_1, SECRET_FRESH);
     RING(ring, transform, y, k);
-    for (unsigned i = 0; i <= k; i++) RING(ring, inner_product, u + i, a + i * k, y, k);
+    for (unsigned i = 0; i <= k; i++) RING(ring, inner_product, u + i, a + i * k, y, k, Q);
     RING(ring, inverse, u, k + 1);
     sample_noise(engines, e, k + 1, ETA_2);
     RING(ring, add, u, k + 1, e);
@@ -137,13 +139,16 @@ static void decrypt(const Level* level, Engines* engines, const uint8_t* ciphert
     const unsigned k = level->k;
     const Slot s = 0, product = k, u = k + 1, w = u + k;
 
-    decode(ring, s, k, secret_key, Q_BITS);
+    if (!ring_has_key(ring)) {
+        decode(ring, s, k, secret_key, Q_BITS);
+        RING(ring, load, s, k, TRANSFORMED);
+    }
+    ring_hold(ring, s, k, level->eta_1, SECRET_KEY);
     decompress(ring, u, k, ciphertext, level->d_u, Q);
     decompress(ring, w, 1, ciphertext + packed_bytes(k * N, level->d_u), level->d_v, Q);
-    RING(ring, load, s, k, TRANSFORMED);
     RING(ring, load, u, k + 1, COEFFICIENTS);
     RING(ring, transform, u, k);
-    RING(ring, inner_product, product, u, s, k);
+    RING(ring, inner_product, product, u, s, k, Q);
     RING(ring, inverse, product, 1);
     RING(ring, subtract, w, 1, product);
     RING(ring, store, w, 1);

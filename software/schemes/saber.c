@@ -52,14 +52,18 @@ static void expand_matrix(const SaberLevel* level, Engines* engines, Slot a, con
     }
 }
 
-/// Loads `rows` decoded vectors from the first public slot, and leaves the product of each with s after s.
-static void multiply(const SaberLevel* level, Ring* ring, unsigned rows) {
+/// Loads decoded vectors from the first public slot, and leaves the product of each with s after s. The
+/// matrix comes first, and then the rounded vector.
+static void multiply(const SaberLevel* level, Ring* ring, SecretUse use) {
     const unsigned l = level->rank;
+    const unsigned matrix_rows = use == SECRET_KEY ? 0 : l, rows = matrix_rows + (use != SECRET_NEW_KEY);
     const Slot s = 0, product = l, a = secret_slots(level);
+    ring_hold(ring, s, l, level->eta, use);
     RING(ring, load, a, rows * l, COEFFICIENTS);
     RING(ring, transform, a, rows * l);
     RING(ring, transform, s, l);
-    for (unsigned i = 0; i < rows; i++) RING(ring, inner_product, product + i, a + i * l, s, l);
+    for (unsigned i = 0; i < rows; i++)
+        RING(ring, inner_product, product + i, a + i * l, s, l, i < matrix_rows ? ring->spec->modulus : P);
     RING(ring, inverse, product, rows);
 }
 
@@ -82,7 +86,7 @@ static void encrypt(const SaberLevel* level, Engines* engines, uint8_t* cipherte
     sample_secret(level, engines, secrets.key + SEED_BYTES);
     expand_matrix(level, engines, a, public_key + level->vector_bytes, false);
     decode(ring, a + l * l, l, public_key, SABER_P_BITS);
-    multiply(level, ring, l + 1);
+    multiply(level, ring, SECRET_FRESH);
     RING(ring, subtract, v, 1, load_scaled(level, ring, secrets.message, 1));
 
     RING(ring, store, b, l + 1);
@@ -97,12 +101,14 @@ static void decrypt(const SaberLevel* level, Ring* ring, const uint8_t* cipherte
     const Slot s = 0, v = l;
     const int32_t h2 = P / 4 - (P >> (level->t_bits + 1)) + H1;
 
-    span_compute("decode");
-    saber_secret_unpack(level, ring_values(ring, s, l), secret_key);
-    span_end();
-    RING(ring, load, s, l, COEFFICIENTS);
+    if (!ring_has_key(ring)) {
+        span_compute("decode");
+        saber_secret_unpack(level, ring_values(ring, s, l), secret_key);
+        span_end();
+        RING(ring, load, s, l, COEFFICIENTS);
+    }
     decode(ring, secret_slots(level), l, ciphertext, SABER_P_BITS);
-    multiply(level, ring, 1);
+    multiply(level, ring, SECRET_KEY);
     RING(ring, subtract, v, 1, load_scaled(level, ring, ciphertext + level->vector_bytes, level->t_bits));
     RING(ring, store, v, 1);
     encode_rounded(ring, secrets.message, v, 1, 1, h2, SABER_P_BITS);
@@ -128,7 +134,7 @@ static Result keygen(const Scheme* scheme, Engines* engines, uint8_t* public_key
     encode(ring, secret_key, s, l, SABER_Q_BITS);
     hash_once(engines, SHAKE128, matrix_seed, SEED_BYTES, coins, SEED_BYTES);
     expand_matrix(level, engines, secret_slots(level), matrix_seed, true);
-    multiply(level, ring, l);
+    multiply(level, ring, SECRET_NEW_KEY);
     RING(ring, store, b, l);
     encode_rounded(ring, public_key, b, l, SABER_P_BITS, H1, SABER_Q_BITS);
     key_complete(scheme, engines, SHA3_256, secret_key, public_key, coins);

@@ -56,7 +56,7 @@ static void transform(Ring* r, Slot slot, unsigned count) {
 
 static void inverse(Ring* r, Slot slot, unsigned count) { (void)r, change_domain(slot, count, COEFFICIENTS); }
 
-static void inner_product(Ring* r, Slot product, Slot public, Slot secret, unsigned rank) {
+static void inner_product(Ring* r, Slot product, Slot public, Slot secret, unsigned rank, uint32_t modulus) {
     const int32_t q = (int32_t)r->spec->modulus;
     const size_t n = ring_degree(r);
     int32_t* sum = memset(held_at(product), 0, n * sizeof(int32_t));
@@ -69,7 +69,7 @@ static void inner_product(Ring* r, Slot product, Slot public, Slot secret, unsig
             for (size_t i = 0; i < n; i++) sum[(i + j) & (n - 1)] += i + j < n ? a[i] * s : -a[i] * s;
         }
     }
-    for (size_t i = 0; i < n; i++) sum[i] %= q;
+    for (size_t i = 0; i < n; i++) sum[i] %= (int32_t)modulus;
     domains[product] = TRANSFORMED;
 }
 
@@ -98,10 +98,11 @@ int main(void) {
     run_all(&usual);
     ring = &kem.engines->ring;
     software = ring->backend;
-    const RingBackend backend = {load,    store,         binomial, gaussian, transform,
-                                 inverse, inner_product, add,      subtract, software->forget};
+    const RingBackend backend = {load,          store, binomial, gaussian,         transform, inverse,
+                                 inner_product, add,   subtract, software->forget, NULL,      NULL};
     ring->backend = &backend;
     run_all(&plain);
+    plain.secret_key.serial = usual.secret_key.serial;
     CHECK(same(&usual, &plain, sizeof usual));
     return EXIT_PASSED;
 }

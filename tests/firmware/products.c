@@ -46,22 +46,22 @@ static void check_product(Pattern public_pattern, Pattern secret_pattern) {
     const SaberLevel* saber = saber_level_of(kem.scheme);
     const unsigned rank = saber ? saber->rank : ring_degree(ring) == 256 ? MAX_RANK : 2;
     const int32_t most = saber ? 8191 : ring->spec->transform.paired ? 4095 : 65535;
+    const int32_t bound = saber ? (int32_t)saber->eta : ring->backend->hold ? 7 : 0;
     const Slot a = 0, s = rank, product = 2 * rank, sum = product + 1;
 
     memset(expected, 0, sizeof expected);
     for (unsigned i = 0; i < rank; i++) {
         add_schoolbook_product(choose(a + i, public_pattern, 0, most),
-                               saber
-                                   ? choose(s + i, secret_pattern, -(int32_t)saber->eta, (int32_t)saber->eta)
-                                   : choose(s + i, secret_pattern, 0, most));
+                               choose(s + i, secret_pattern, -bound, bound ? bound : most));
     }
     RING(ring, load, a, 2 * rank, COEFFICIENTS);
+    ring_hold(ring, s, rank, bound, SECRET_FRESH);
     RING(ring, transform, a, 2 * rank);
     if (ring->spec->transform.paired) {
         RING(ring, store, a, rank);
         RING(ring, load, a, rank, TRANSFORMED);
     }
-    RING(ring, inner_product, product, a, s, rank);
+    RING(ring, inner_product, product, a, s, rank, ring->spec->modulus);
     RING(ring, inverse, product, 1);
     check_slot(product, 1);
 

@@ -1,7 +1,10 @@
-// What operations leave behind. Each runs twice with other secrets, and nothing in RAM, LEIA or the Keccak
-// engine may then differ but for polynomials, whose number is printed. So is a Saber coprocessor's memory.
+// What operations leave behind. Each runs twice with other secrets, and nothing in RAM, LEIA, XCRYPT or the
+// Keccak engine may then differ but for keys' serial numbers, and polynomials, whose number is printed. So is
+// a Saber coprocessor's memory.
+#include "backends/kem_on_core.h"
 #include "drivers/leia.h"
 #include "drivers/saber.h"
+#include "drivers/xcrypt.h"
 #include "registers/keccak.h"
 #include "schemes/scheme.h"
 #include "support.h"
@@ -14,6 +17,7 @@ typedef struct {
     Word ram[1 << 16];
     Word leia_data[RING_WORDS], leia_message[4096];
     Word keccak[(sizeof((keccak_t*)0)->state + sizeof((keccak_t*)0)->buffer) / sizeof(Word)];
+    Word xcrypt_input[XCRYPT_MAX_RANK * XCRYPT_DEGREE], xcrypt_output[XCRYPT_DEGREE];
 } Snapshot;
 
 /// Above the firmware's 2 MiB, and so in no snapshot.
@@ -70,6 +74,13 @@ static void keep_devices(void) {
         memcpy((uint8_t*)kept->keccak + state, (void*)REGISTER_ADDRESS(device.base, keccak_t, buffer),
                sizeof kept->keccak - state);
     }
+    if (node_find(&node, "xcrypt", 0, &device) == RESULT_OK) {
+        CHECK(!xcrypt_is_holding(&(Xcrypt){.base = device.base}, XCRYPT_ENCRYPT));
+        memcpy(kept->xcrypt_input, (void*)REGISTER_ADDRESS(device.base, xcrypt_t, input_memory),
+               sizeof kept->xcrypt_input);
+        memcpy(kept->xcrypt_output, (void*)REGISTER_ADDRESS(device.base, xcrypt_t, output_memory),
+               sizeof kept->xcrypt_output);
+    }
     if (node_find(&node, "saber", 0, &device) == RESULT_OK) {
         Saber saber;
         saber_init(&saber, device, &(Mover){0});
@@ -98,7 +109,7 @@ static void change_secrets(unsigned operation) {
     if (operation != KEM_DECAPS) return;
     // With another s and z under the same public key, decapsulation finds another message, and rejects.
     kem.export_key(&kem, key, &exchange->secret_key);
-    memset(key, 0, 13 * 8);
+    memset(key, 0, kem.scheme->ring->transform.paired ? 384 : 13 * 8);  // ML-KEM's s must stay small.
     key[kem.sizes.secret_key - 1] ^= 1;
     CHECK_OK(kem.import_key(&kem, &exchange->secret_key, key));
 }
@@ -124,6 +135,10 @@ static void check(unsigned operation) {
     const ptrdiff_t slots = (Word*)kem.engines->ring.values - bss_start;
     show_differing_slots("in_ram", first->ram + slots, latest->ram + slots);
     show_differing_slots("in_leia", first->leia_data, latest->leia_data);
+    const Word* serials[] = {&kem_latest_serial, &kem.engines->ring.keys.in_use,
+                             &kem.engines->ring.keys.held};
+    for (unsigned i = 0; i < sizeof serials / sizeof *serials; i++)
+        first->ram[serials[i] - bss_start] = latest->ram[serials[i] - bss_start];
     CHECK(equality_mask(first, latest, sizeof *first));
 }
 

@@ -7,9 +7,12 @@ from support import FIRMWARE, options, pqvp
 
 
 def backends(scheme):
-    return ["software", "keccak", "leia", "leia+keccak"] + (
-        ["saber", "saber+keccak"] if scheme in SABER else []
-    )
+    names = ["software", "keccak", "leia", "leia+keccak"]
+    if scheme in SABER:
+        names += ["saber", "saber+keccak"]
+    if scheme in SABER or scheme.startswith("ml-kem"):
+        names += ["xcrypt", "xcrypt+keccak"]
+    return names
 
 
 def pairs(schemes):

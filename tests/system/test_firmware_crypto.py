@@ -39,9 +39,15 @@ def test_hashes_agree_with_hashlib(backend):
         assert digest == (expected.hexdigest(400) if name.startswith("shake") else expected.hexdigest())
 
 
-@pytest.mark.parametrize("backend", ["software", "leia"])
-@pytest.mark.parametrize("scheme", [*SABER, "ml-kem-768", "newhope512cpa", "newhope1024cpa", "ring-lwe"])
-def test_transform_products_equal_schoolbook_ones_at_the_extremes(scheme, backend):
+@pytest.mark.parametrize(
+    ("scheme", "backend"),
+    [
+        p
+        for p in pairs([*SABER, "ml-kem-768", "newhope512cpa", "newhope1024cpa", "ring-lwe"])
+        if p[1] in ("software", "leia", "xcrypt")
+    ],
+)
+def test_products_equal_schoolbook_ones_at_the_extremes(scheme, backend):
     assert execute("products", *kem_settings(scheme, backend)).returncode == 0
 
 

@@ -37,6 +37,15 @@ def test_saber_driver_works_through_windows_and_port_reports_errors_and_times_ou
 @every_wait
 @every_mover
 @every_timing
+@pytest.mark.parametrize("scheme", ["saber", "ml-kem-512"])
+def test_xcrypt_driver_reports_errors_and_its_tile_holds_the_right_key(scheme, wait, dma, timing):
+    settings = f"node.driver.wait={wait}", f"node.driver.dma={dma}", "node.xcrypt.costs.row_write=1 us"
+    assert execute("xcrypt_driver", *kem_settings(scheme, "xcrypt"), *settings, timing=timing).returncode == 0
+
+
+@every_wait
+@every_mover
+@every_timing
 def test_leia_driver_samples_hashes_reports_errors_and_times_out(wait, dma, timing):
     settings = "node.backend=leia", f"node.driver.wait={wait}", f"node.driver.dma={dma}"
     values = shown("leia_driver", *settings, timing=timing)

@@ -13,11 +13,7 @@ double femtojoules(double milliwatts, double cycles) { return milliwatts * cycle
 
 struct LeiaDeviceTest : TimedTest {
     void boot(const Overrides& overrides, const std::function<void()>& script) {
-        Bench made(GetParam(), overrides, [](Bench& self) {
-            const auto model = std::ranges::find_if(
-                models(), [](const Model& one) { return one.specification.name == "leia"; });
-            self.install(model->create({"leia", self.node, self.section("leia")}));
-        });
+        Bench made(GetParam(), overrides, [](Bench& self) { self.install_model("leia"); });
         bench = &made;
         made.run([&] {
             made.write(reg::modulus, ring_256.modulus);

@@ -10,6 +10,7 @@ namespace pqvp {
 struct Caveats {
     std::set<std::string> extensions;      ///< What the published hardware cannot do.
     std::set<std::string> extrapolations;  ///< What it can do, but at a cost that nobody measured.
+    std::set<std::string> conditions;      ///< What the figures take for granted, though it may not hold.
 };
 
 }  // namespace pqvp

@@ -16,6 +16,7 @@ std::string_view ceiling(Dimension dimension) {
         case Dimension::energy: return "1 mJ";
         case Dimension::power: return "1000 W";
         case Dimension::time: return "1 ms";
+        case Dimension::area: return "100 mm2";
         case Dimension::cycles: return "1000";
         default: return "1e9";
     }

@@ -20,6 +20,14 @@ struct DeviceContext {
     Section settings;
 };
 
+/// A figure of a device's own for the results, such as its area or its wear.
+struct Reading {
+    std::string key;  ///< In summary.json.
+    std::string label;
+    double value;
+    std::string unit;
+};
+
 class Device : public sc_core::sc_module, private Target {
 public:
     /// Adds the costs that every device has to a device's own.
@@ -31,6 +39,7 @@ public:
     /// Charges and records as much of the operation in progress as has happened. The end of the run calls it
     /// too.
     virtual void charge_until(Time /*end*/) {}
+    virtual std::vector<Reading> readings(Time /*end*/) const { return {}; }
 
     TargetPort port;
     InterruptLine interrupt;

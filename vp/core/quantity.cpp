@@ -55,6 +55,14 @@ const std::vector<Units> all_units{
     {{{"fJ", 1}, {"pJ", kilo}, {"nJ", mega}, {"uJ", giga}, {"mJ", tera}},
      {{"\u00b5J", giga}, {"\u03bcJ", giga}}},
     {{{"nW", 1}, {"uW", kilo}, {"mW", mega}, {"W", giga}}, {{"\u00b5W", kilo}, {"\u03bcW", kilo}}},
+    {{{"nm2", 1}, {"um2", mega}, {"mm2", tera}},
+     {{"\u00b5m2", mega},
+      {"\u03bcm2", mega},
+      {"um\u00b2", mega},
+      {"\u00b5m\u00b2", mega},
+      {"\u03bcm\u00b2", mega},
+      {"mm\u00b2", tera}}},
+    {{{"", fraction_parts}}, {{"%", fraction_parts / 100}}},
 };
 
 const Units& units_of(Dimension dimension) { return all_units.at(static_cast<size_t>(dimension)); }
@@ -72,6 +80,8 @@ int64_t scale_of(std::string_view name, std::string_view text, const Units& unit
         throw InputError(
             fmt::format("'{}' could mean {} or {}; write one of them", text, alike[0].name, alike[1].name));
     }
+    if (units.usual[0].scale == fraction_parts)
+        throw InputError(fmt::format("'{}' is not a fraction, such as 0.02 or 2%", text));
     if (units.usual[0].name.empty()) throw InputError(fmt::format("'{}' is not a whole number", text));
     std::vector<std::string_view> names;
     names.reserve(units.usual.size());
@@ -110,8 +120,9 @@ int64_t parse_quantity(std::string_view text, Dimension dimension) {
     const long double value = number * static_cast<long double>(scale_of(unit, text, units_of(dimension)));
     if (value >= 0x1p63L) throw InputError(fmt::format("'{}' is too large", text));
     const long double whole = std::round(value);
-    if (std::abs(value - whole) > value * 1e-15L) {
-        const std::string_view base = base_unit(dimension);
+    // A script may well give 0.1 + 0.2.
+    if (std::abs(value - whole) > value * 1e-15L && (dimension != Dimension::fraction || whole == 0)) {
+        const std::string_view base = dimension == Dimension::fraction ? "1e-12" : base_unit(dimension);
         throw InputError(
             fmt::format("'{}' is not a whole number{}{}", text, base.empty() ? "" : " of ", base));
     }
@@ -119,6 +130,8 @@ int64_t parse_quantity(std::string_view text, Dimension dimension) {
 }
 
 std::string format_quantity(int64_t value, Dimension dimension) {
+    if (dimension == Dimension::fraction)
+        return fmt::format("{}", static_cast<double>(value) / fraction_parts);
     const std::vector<Unit>& units = units_of(dimension).usual;
     const Unit unit = *std::find_if(units.rbegin(), units.rend(), [&](const Unit& candidate) {
         const bool fits = value % candidate.scale * kilo % candidate.scale == 0;

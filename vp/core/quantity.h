@@ -7,7 +7,10 @@
 
 namespace pqvp {
 
-enum class Dimension { count, cycles, bytes, time, frequency, bit_rate, energy, power };
+enum class Dimension { count, cycles, bytes, time, frequency, bit_rate, energy, power, area, fraction };
+
+/// A fraction is held in these parts of one.
+inline constexpr int64_t fraction_parts = 1'000'000'000'000;
 
 /// The unit in which values of this dimension are held: ps, fJ, nW, Hz...
 std::string_view base_unit(Dimension dimension);

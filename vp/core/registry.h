@@ -9,6 +9,9 @@
 
 namespace pqvp {
 
+/// Runs a model's engine with no platform around it, for a study.
+using Experiment = std::function<Measurements(const Section& settings, uint64_t seed, int64_t trials)>;
+
 struct Model {
     /// Its name is also the backend's, and has at most eight bytes.
     Specification specification;
@@ -16,6 +19,7 @@ struct Model {
     std::function<std::unique_ptr<Device>(const DeviceContext&)> create;
     std::string_view published;  ///< The text of published.toml.
     std::function<Measurements()> measure;
+    std::map<std::string, Experiment> experiments;
 };
 
 /// Define one at namespace scope in the model's source.

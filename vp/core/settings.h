@@ -42,6 +42,9 @@ public:
 
     int64_t number(std::string_view name) const { return at(name).number; }
     bool flag(std::string_view name) const { return number(name) != 0; }
+    double fraction(std::string_view name) const {
+        return static_cast<double>(number(name)) / fraction_parts;
+    }
     Time time(std::string_view name) const { return Time(number(name)); }
     const std::string& text(std::string_view name) const { return at(name).text; }
     /// A choice as the enumerator in the same position.

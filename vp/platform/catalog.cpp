@@ -22,6 +22,7 @@ Catalog::Catalog(std::filesystem::path directory) : directory_(std::move(directo
     const toml::table file = toml::parse(read_file(directory_ / "catalog.toml", 1));
     default_scheme_ = file.at("default").value_or("");
     hashers_ = texts(file.at("hashers"));
+    analog_ = texts(file.at("analog"));
     for (const auto& [name, why] : *file.at("limits").as_table())
         limits_.emplace(name.str(), why.value_or(""));
     for (const auto& [name, node] : *file.at("schemes").as_table()) {
@@ -58,6 +59,7 @@ Backend Catalog::backend(const Section& node, const Scheme* scheme) const {
         if (part.number == 0) continue;
         backend.name += (backend.name.empty() ? "" : "+") + part.text;
         backend.models.push_back(&models().at(part.number - 1));
+        backend.is_analog |= std::ranges::count(analog_, part.text) != 0;
     }
     if (backend.models.empty()) backend.name = "software";
     for (const std::string& hasher : hashers_) named.erase(hasher);

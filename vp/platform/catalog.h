@@ -23,6 +23,7 @@ struct Scheme {
 struct Backend {
     std::string name;
     std::vector<const Model*> models;
+    bool is_analog = false;  ///< Its results can be wrong though nothing is broken.
 };
 
 class Catalog {
@@ -50,6 +51,7 @@ private:
     std::vector<Scheme> schemes_;
     std::string default_scheme_;
     std::vector<std::string> hashers_;
+    std::vector<std::string> analog_;
     std::map<std::string, std::string> limits_;  ///< Why a backend lacks some schemes.
 };
 

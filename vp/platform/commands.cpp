@@ -40,20 +40,6 @@ void print_diagnostics(const Diagnostics& diagnostics) {
     if (hidden) fmt::print(stderr, "pqvp: and {} more\n", hidden);
 }
 
-Settings configured(Settings settings, const Request& request) {
-    for (const std::string& key_and_value : request.overrides) apply_override(key_and_value, settings);
-    for (const auto& [option, key, value] : request.shorthands) {
-        if (!value) continue;
-        if (settings.all().contains(key) || !key.starts_with("node.")) {
-            settings.assign(key, *value, option);
-        } else {  // A scenario has two kinds of node.
-            for (const char* role : {"client", "server"})
-                settings.assign(role + key.substr(key.find('.')), *value, option);
-        }
-    }
-    return settings;
-}
-
 /// What the three commands share, from settings to results.
 class Run {
 public:
@@ -99,6 +85,21 @@ public:
 
 }  // namespace
 
+Settings configured(Settings settings, const Request& request) {
+    for (const std::string& key_and_value : request.overrides) apply_override(key_and_value, settings);
+    for (const auto& [option, key, given] : request.shorthands) {
+        if (!given) continue;
+        const std::string& value = *given;
+        if (settings.all().contains(key) || !key.starts_with("node.")) {
+            settings.assign(key, value, option);
+        } else {  // A scenario has two kinds of node.
+            for (const char* role : {"client", "server"})
+                settings.assign(role + key.substr(key.find('.')), value, option);
+        }
+    }
+    return settings;
+}
+
 int run_scenario(const Request& request, const Catalog& catalog) {
     Settings scenario = handshake_schema(catalog);
     const std::string description = load_scenario(request.input, scenario);
@@ -109,6 +110,10 @@ int run_scenario(const Request& request, const Catalog& catalog) {
     const Section handshake(run.settings, "handshake");
     const Scheme& scheme = catalog.scheme(handshake.text("scheme"));
     const int64_t clients = Section(run.settings, "client").number("count");
+    const auto is_analog = [&](const char* role) {
+        return catalog.backend({run.settings, role}, nullptr).is_analog;
+    };
+    const int64_t retries = is_analog("client") || is_analog("server") ? handshake.number("retries") : 0;
     const auto add = [&](const std::string& role, const std::string& name, uint32_t address) {
         const Section node(run.settings, role);
         const bool bundled = node.text("firmware").empty();
@@ -127,8 +132,8 @@ int run_scenario(const Request& request, const Catalog& catalog) {
              .backend = catalog.backend(node, bundled ? &scheme : nullptr),
              .scheme = scheme.name,
              .firmware = run.load(image),
-             .arguments = fmt::format("role={} clients={} keys={} count={} timeout_us={} ", role, clients,
-                                      handshake.text("keys"), handshake.number("count"),
+             .arguments = fmt::format("role={} clients={} keys={} count={} retries={} timeout_us={} ", role,
+                                      clients, handshake.text("keys"), handshake.number("count"), retries,
                                       handshake.time("timeout") / std::chrono::microseconds(1))});
     };
     for (uint32_t client = 1; client <= clients; ++client)

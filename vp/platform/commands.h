@@ -9,6 +9,7 @@
 namespace pqvp {
 
 class Catalog;
+class Settings;
 
 /// An option that stands for one key, such as --timing.
 struct Shorthand {
@@ -25,14 +26,20 @@ struct Request {
     std::filesystem::path summary;
     std::filesystem::path database;
     std::filesystem::path resolved;
+    int64_t trials = 1;  ///< Of an experiment.
 };
+
+/// With the request's overrides and shorthands.
+Settings configured(Settings settings, const Request& request);
 
 int run_scenario(const Request& request, const Catalog& catalog);
 int exec_program(const Request& request, const Catalog& catalog);
 int check_vectors(const Request& request, const Catalog& catalog);
 
-// These two print JSON.
+// These print JSON.
 int list_everything(const Catalog& catalog);
 int validate_models();
+/// The input is MODEL.EXPERIMENT, and the settings are those of `node`.
+int run_experiment(const Request& request, const Catalog& catalog);
 
 }  // namespace pqvp

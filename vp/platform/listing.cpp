@@ -1,8 +1,9 @@
-// The commands that only describe the platform: list and validate.
+// The commands that need no simulation: list, validate and experiment.
 #include <fmt/core.h>
 
 #include <nlohmann/json.hpp>
 
+#include "vp/core/input.h"
 #include "vp/platform/commands.h"
 #include "vp/platform/schema.h"
 
@@ -71,6 +72,20 @@ int validate_models() {
     }
     fmt::print("{}\n", list.dump(1));
     return unexplained ? 1 : 0;
+}
+
+int run_experiment(const Request& request, const Catalog& catalog) {
+    const Settings settings = configured(single_node_schema(catalog), request);
+    for (const Model& model : models()) {
+        for (const auto& [name, experiment] : model.experiments) {
+            if (request.input != model.specification.name + "." + name) continue;
+            const Measurements found = experiment({settings, "node." + model.specification.name},
+                                                  settings.at("simulation.seed").number, request.trials);
+            fmt::print("{}\n", Json(found).dump(1));
+            return 0;
+        }
+    }
+    throw InputError(fmt::format("there is no experiment '{}'", request.input.string()));
 }
 
 }  // namespace pqvp

@@ -22,7 +22,7 @@ int dispatch(int argc, char** argv) {
     app.set_version_flag("--version", "pqvp " PQVP_VERSION);
     app.add_option("command", command)
         ->required()
-        ->check(CLI::IsMember({"run", "exec", "kat", "list", "validate"}));
+        ->check(CLI::IsMember({"run", "exec", "kat", "list", "validate", "experiment"}));
     app.add_option("input", request.input, "A scenario, an ELF file or a vector file");
     app.add_option("--set", request.overrides, "KEY=VALUE")->allow_extra_args(false);
     for (Shorthand& shorthand : request.shorthands) {
@@ -33,6 +33,7 @@ int dispatch(int argc, char** argv) {
     app.add_option("--summary", request.summary, "Where to write summary.json");
     app.add_option("--database", request.database, "Where to create trace.db");
     app.add_option("--resolved", request.resolved, "Where to write the resolved scenario");
+    app.add_option("--trials", request.trials, "Of an experiment");
     app.add_flag_callback(
         "--end-with-parent", [] { prctl(PR_SET_PDEATHSIG, SIGKILL); }, "Never outlive the caller");
     try {
@@ -46,6 +47,7 @@ int dispatch(int argc, char** argv) {
     if (command == "run") return run_scenario(request, catalog);
     if (command == "exec") return exec_program(request, catalog);
     if (command == "kat") return check_vectors(request, catalog);
+    if (command == "experiment") return run_experiment(request, catalog);
     return command == "list" ? list_everything(catalog) : validate_models();
 }
 

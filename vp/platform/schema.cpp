@@ -54,6 +54,9 @@ Settings handshake_schema(const Catalog& catalog) {
           Parameter::choice("keys", {"static+ephemeral", "static", "ephemeral"},
                             "The server's long-term key, a key that the client makes each time, or both."),
           Parameter::quantity("count", Dimension::count, "1", "1", "1e6", "Handshakes of each client."),
+          Parameter::quantity(
+              "retries", Dimension::count, "3", "0", "15",
+              "Further attempts after a failed key confirmation, if a side computes in analog."),
           Parameter::quantity("timeout", Dimension::time, "30 s", "1 us", "1 h",
                               "How long firmware waits for its peer.")}});
     const Parameter firmware = Parameter::free_text(

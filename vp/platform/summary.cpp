@@ -67,7 +67,18 @@ Json describe_caveats(const Chip& chip, std::set<std::string> Caveats::* kind) {
     return phrases;
 }
 
-Json describe_node(const Chip& chip) {
+Json describe_readings(const Chip& chip, Time end) {
+    Json devices = Json::object();
+    for (const auto& [model, device] : chip.accelerators) {
+        for (const Reading& reading : device->readings(end)) {
+            devices[device->basename()][reading.key] = {
+                {"label", reading.label}, {"value", reading.value}, {"unit", reading.unit}};
+        }
+    }
+    return devices;
+}
+
+Json describe_node(const Chip& chip, Time end) {
     Energy energy;
     for (const Meter& meter : chip.node.ledger.meters()) energy += meter.energy;
     const std::optional<uint32_t> status = chip.cpu.exit_status();
@@ -81,9 +92,25 @@ Json describe_node(const Chip& chip) {
             {"bus", {{"transactions", chip.bus.transactions()}, {"wait_ps", chip.bus.waited().count()}}},
             {"extensions", describe_caveats(chip, &Caveats::extensions)},
             {"extrapolations", describe_caveats(chip, &Caveats::extrapolations)},
+            {"conditions", describe_caveats(chip, &Caveats::conditions)},
+            {"readings", describe_readings(chip, end)},
             {"firmware",
              {{"name", chip.plan.firmware.path.filename().string()}, {"sha256", chip.plan.firmware.sha256}}},
             {"console", chip.console.kept()}};
+}
+
+/// From the spans named `retry`. A client has one for each further attempt, and the server one for each
+/// message.
+void add_retries(Json& retries, const Json& node, bool is_client) {
+    for (const Json& phase : node["phases"]) {
+        for (const Json& inner : phase["phases"]) {
+            if (inner["name"] != "retry") continue;
+            for (const std::string key : {"count", "time_ps", "energy_fj"}) {
+                if (is_client || key == "energy_fj")
+                    retries[key] = retries[key].get<int64_t>() + inner[key].get<int64_t>();
+            }
+        }
+    }
 }
 
 Json describe_split(const TimeSplit& split) {
@@ -129,6 +156,7 @@ std::string summarise(const Platform& platform, const RunFacts& facts) {
                    {"failed", handshakes.failed()},
                    {"latency_ps", percentiles(handshakes.latencies())},
                    {"energy_fj", 0},
+                   {"retries", {{"count", 0}, {"time_ps", 0}, {"energy_fj", 0}}},
                    {"key_digest", fmt::format("{:016x}", handshakes.key_digest())}}}};
     for (const std::string_view provenance : provenance_names) summary["provenance_fj"][provenance] = 0;
     if (platform.link)
@@ -140,11 +168,13 @@ std::string summarise(const Platform& platform, const RunFacts& facts) {
             add(summary["energy_fj"], meter.energy);
             add(summary["provenance_fj"][name_of(meter.coefficient.provenance)], meter.energy);
         }
-        Json node = describe_node(chip);
+        Json node = describe_node(chip, platform.end);
         if (platform.link) {
             const TimeSplit split = platform.time_splits.at(chip.node.address).result();
             node["handshakes"] = describe_split(split);
             add(summary["handshakes"]["energy_fj"], split.energy);
+            add_retries(summary["handshakes"]["retries"], node,
+                        chip.node.address != Handshakes::server_address);
         }
         summary["nodes"][chip.node.name] = std::move(node);
     }

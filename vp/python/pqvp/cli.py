@@ -31,6 +31,12 @@ def folder_name(text: str) -> Path:
     return Path(text)
 
 
+def trial_count(text: str) -> int:
+    if not text.isdecimal() or not 1 <= int(text) <= 1_000_000:
+        raise argparse.ArgumentTypeError(f"'{text}' is not a whole number from 1 to 1000000")
+    return int(text)
+
+
 def make_parser() -> Parser:
     parser = Parser(prog="pqvp", description="A virtual platform for post-quantum cryptography hardware.")
     parser.add_argument("--version", action=Version, nargs=0, help="show the version and exit")
@@ -81,9 +87,20 @@ def make_parser() -> Parser:
     command.add_argument("--json", action="store_true", help="print JSON")
     command.set_defaults(handler=compare_backends)
 
+    about = "answer a question about a model with a table and plots"
+    command = commands.add_parser("study", help=about, description=about)
+    command.add_argument("name", type=str.lower, choices=simulator.bundled_studies())
+    command.add_argument(
+        "--set", action="append", default=[], metavar="node.KEY=VALUE", help="see 'pqvp list'"
+    )
+    command.add_argument("--seed", default="1", metavar="N", help="fixes all randomness (default: 1)")
+    command.add_argument("--trials", type=trial_count, metavar="N", help="for each point of a failure rate")
+    command.add_argument("--out", type=folder_name, metavar="DIR", help="default: pqvp-results/NAME")
+    command.set_defaults(handler=study)
+
     for name, about, handler in (
         ("validate", "compare the models with their papers", validate),
-        ("list", "show scenarios, schemes, backends and parameters", list_everything),
+        ("list", "show scenarios, studies, schemes, backends and parameters", list_everything),
     ):
         command = commands.add_parser(name, help=about, description=about)
         command.add_argument("--json", action="store_true", help="print JSON")
@@ -173,6 +190,20 @@ def compare_backends(options: argparse.Namespace) -> int:
     return int(any(row["status"] != "ok" for row in rows))
 
 
+def study(options: argparse.Namespace) -> int:
+    from pqvp.study import Request, run_study
+
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    if bare := [pair for pair in options.set if "=" not in pair]:
+        raise InputError(f"--set {bare[0]}: write KEY=VALUE")
+    overrides = {key.strip().lower(): value for key, value in (pair.split("=", 1) for pair in options.set)}
+    out = OutFolder(options.out or Path("pqvp-results", options.name))
+    run_study(
+        simulator.bundled_studies()[options.name], Request(overrides, options.seed, options.trials), out
+    )
+    return 0
+
+
 def report(folder: Path) -> int:
     from pqvp.report.page import render
 
@@ -198,13 +229,13 @@ def validate(options: argparse.Namespace) -> int:
 
 def list_everything(options: argparse.Namespace) -> int:
     listing, status = simulator.ask("list")
-    scenarios = simulator.bundled_scenarios()
+    scenarios, studies = simulator.bundled_scenarios(), simulator.bundled_studies()
     if options.json:
-        print(json.dumps({"scenarios": list(scenarios), **listing}, indent=1))
+        print(json.dumps({"scenarios": list(scenarios), "studies": list(studies), **listing}, indent=1))
     else:
         from pqvp.show_platform import show_listing
 
-        show_listing(listing, scenarios)
+        show_listing(listing, scenarios, studies)
     return status
 
 

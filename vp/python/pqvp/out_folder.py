@@ -63,7 +63,7 @@ class OutFolder:
 
     def publish(self, scratch: Path) -> None:
         """Moves staged files in. A new summary takes the place of everything that an earlier run left."""
-        names = [name for name in RESULT_FILES if (scratch / name).exists()]
+        names = sorted((file.name for file in scratch.iterdir()), key=lambda name: (name == SUMMARY, name))
         self.check(names)
         fresh = [manifest_line(scratch / name) for name in names]
         replaced = RESULT_FILES if SUMMARY in names else names
@@ -76,7 +76,7 @@ class OutFolder:
         for name in names:
             (scratch / name).rename(self.path / name)
         self._write_manifest(
-            [line for line in earlier if not line.strip().endswith(tuple(replaced))] + fresh, scratch
+            [line for line in earlier if line.strip().partition("  ")[2] not in replaced] + fresh, scratch
         )
 
     def _write_manifest(self, lines: list[str], scratch: Path) -> None:

@@ -1,5 +1,6 @@
 """Prints what the platform offers, and how its models compare with their papers."""
 
+import ast
 import itertools
 import tomllib
 from collections import Counter
@@ -20,10 +21,15 @@ def merged_parameters(parameters: list[Json]) -> dict[str, Json]:
     return dict(sorted(merged.items(), key=lambda item: (item[0].startswith("NODE"), item[0])))
 
 
-def show_listing(listing: Json, scenarios: dict[str, Path]) -> None:
+def show_listing(listing: Json, scenarios: dict[str, Path], studies: dict[str, Path]) -> None:
     rows = table("Scenario", "Question")
     for name, path in scenarios.items():
         rows.add_row(name, tomllib.loads(path.read_text(encoding="utf-8")).get("description", ""))
+    show(rows)
+
+    rows = table("Study", "Question")
+    for name, path in studies.items():
+        rows.add_row(name, ast.get_docstring(ast.parse(path.read_bytes())))
     show(rows)
 
     rows = table("Scheme", "Runs on", "")
@@ -56,7 +62,7 @@ def show_listing(listing: Json, scenarios: dict[str, Path]) -> None:
 
 
 def number(value: float) -> str:
-    return f"{value:,.2f}".rstrip("0").rstrip(".")
+    return f"{value:,.{2 if value >= 1 else 3}f}".rstrip("0").rstrip(".")
 
 
 def difference(figure: Json) -> str:

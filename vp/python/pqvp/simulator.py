@@ -23,6 +23,12 @@ def bundled_scenarios() -> dict[str, Path]:
     return {path.stem: path for path in sorted((prefix() / "share/pqvp/scenarios").resolve().glob("*.toml"))}
 
 
+def bundled_studies() -> dict[str, Path]:
+    """A model's `studies/NAME.py` is called MODEL-NAME."""
+    paths = sorted((prefix() / "share/pqvp/studies").glob("*/*.py"))
+    return {f"{path.parent.name}-{path.stem}": path for path in paths}
+
+
 def find_scenario(name: str) -> Path:
     """A file wins over a bundled scenario of the same name. A folder, such as an earlier --out, does not."""
     path = Path(name)
@@ -55,9 +61,9 @@ def run(arguments: list[str]) -> int:
     return status if status >= 0 else 128 - status
 
 
-def ask(question: str) -> tuple[Any, int]:
-    """The JSON that `list` or `validate` prints, and its exit status."""
-    process = subprocess.run(command([question]), stdout=subprocess.PIPE, check=False)
+def ask(*question: str) -> tuple[Any, int]:
+    """The JSON that `list`, `validate` or `experiment` prints, and its exit status."""
+    process = subprocess.run(command(["--end-with-parent", *question]), stdout=subprocess.PIPE, check=False)
     if not process.stdout:
         raise SystemExit(process.returncode)
     return json.loads(process.stdout), process.returncode

@@ -77,6 +77,9 @@ def headline(summary: Json) -> list[tuple[str, str]]:
         figures.append(("Energy per handshake", energy(handshakes["energy_fj"] / completed)))
     if summary["command"] == "run":
         figures.append(("Handshakes", f"{completed:,} completed, {handshakes['failed']:,} failed"))
+        if (retries := handshakes["retries"])["count"]:
+            cost = f"{time(retries['time_ps'])} and {energy(retries['energy_fj'])}"
+            figures.append(("Retries", f"{retries['count']:,}, taking {cost}"))
     elif summary["command"] == "kat":
         figures.append((f"Vectors of {summary['scenario']['node.scheme']}", kat_result(summary)))
     else:
@@ -122,8 +125,10 @@ def model_caveats(summary: Json) -> list[str]:
         for model, used in node["extensions"].items():
             if used:
                 notes.append(f"Extensions to the published {model}: {'; '.join(used)}.")
-            if unmeasured := node.get("extrapolations", {}).get(model):
+            if unmeasured := node["extrapolations"][model]:
                 notes.append(f"Costs of {model} that are extrapolated: {'; '.join(unmeasured)}.")
+            if conditions := node["conditions"][model]:
+                notes.append(f"The figures for {model} rest on: {'; '.join(conditions)}.")
             instances = [
                 part for key, part in node["components"].items() if re.fullmatch(rf"{model}\d*", key)
             ]
@@ -132,6 +137,21 @@ def model_caveats(summary: Json) -> list[str]:
     return list(dict.fromkeys(notes))
 
 
+def reading(entry: Json) -> str:
+    value = entry["value"]
+    number = f"{value:,.0f}" if value >= 100 or value == int(value) else f"{value:.3g}"
+    return f"{entry['label']} {number} {entry['unit']}".rstrip()
+
+
+def readings(summary: Json) -> list[str]:
+    """What devices say of themselves, such as their area and wear."""
+    return [
+        f"{name}.{device}: {', '.join(map(reading, entries.values()))}."
+        for name in shown_nodes(summary)
+        for device, entries in summary["nodes"][name]["readings"].items()
+    ]
+
+
 def caveats(summary: Json) -> list[str]:
     """What a reader must know before acting on the figures."""
-    return energy_caveats(summary) + model_caveats(summary)
+    return readings(summary) + energy_caveats(summary) + model_caveats(summary)
