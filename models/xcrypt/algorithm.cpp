@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <numeric>
+#include <ranges>
 
 namespace pqvp::xcrypt {
 namespace {
@@ -82,15 +83,15 @@ std::vector<Polynomial> Algorithm::evaluate(Polynomial polynomial) const {
 }
 
 Polynomial Algorithm::interpolate(std::vector<Polynomial> products, int64_t modulus) const {
-    for (auto split = splits_.rbegin(); split != splits_.rend(); ++split) {
-        const size_t points = split->interpolation.size();
-        const size_t size = products[0].size() * split->ways;
+    for (const Split& split : std::views::reverse(splits_)) {
+        const size_t points = split.interpolation.size();
+        const size_t size = products[0].size() * split.ways;
         std::vector<Polynomial> larger(products.size() / points, Polynomial(size));
         for (size_t part = 0; part < products.size(); ++part) {
             Polynomial& whole = larger[part / points];
             for (size_t power = 0; power < points; ++power) {
-                const int64_t weight = split->interpolation[part % points][power];
-                for (size_t i = 0, at = power; i < products[part].size(); ++i, at += split->ways)
+                const int64_t weight = split.interpolation[part % points][power];
+                for (size_t i = 0, at = power; i < products[part].size(); ++i, at += split.ways)
                     whole[at & (size - 1)] += (at < size ? weight : -weight) * products[part][i];
             }
         }

@@ -133,6 +133,7 @@ Bill bill_for_product(const Configuration& configuration, Shape shape, uint32_t 
             const int64_t analog_inputs = size * (product.terms(conversion) + product.links(conversion));
             events[tia] += analog_inputs;
             events[crossbar] += analog_inputs;
+            // A term takes one cell of many levels, and the paper prices a write by the bit.
             if (layout.readout.sum == Sum::buffered)
                 events[cell_write] += size * product.terms(conversion) * bits_of(layout.rows() - 1);
             Product::add_adcs(events, size * product.samples_of_a_coefficient(), conversion.width);

@@ -21,7 +21,7 @@ Specification Configuration::specification() {
                  "adc", {"modulo", "full", "clipping", "coarse"},
                  "How an ADC gives fewer bits than its input spans. Only `full` is both real and right."),
              Parameter::quantity("adc_bits", Dimension::count, "0", "0", "40",
-                                 "The most bits of any ADC, beyond which it saturates; 0 for no limit."),
+                                 "The most bits of a sample, beyond which it saturates; 0 for no limit."),
              Parameter::quantity(
                  "adc_columns", Dimension::count, "8", "1", "128",
                  "Columns that share an ADC, which sets the read cycle if nothing is summed in analog."),

@@ -5,6 +5,12 @@
 namespace pqvp::xcrypt {
 namespace {
 
+double nanojoules_of(const Bill& bill, size_t component, const Section& settings) {
+    if (pricing[component].event_lot == 0) return 0;
+    return static_cast<double>(bill.lots(component)) *
+           static_cast<double>(settings.cost(pricing[component].name).value) / 1e6;
+}
+
 void measure_precision(const Section& settings, Measurements& found) {
     Configuration configuration(settings, Role::decrypt);
     configuration.design = design_named("sb-adcshare");
@@ -35,14 +41,13 @@ Efficiency::Efficiency(const Section& settings, Role role, const Design& design)
     for (const Bill& bill : bills) {
         nanoseconds += std::chrono::duration<double, std::nano>(bill.time).count();
         for (size_t i = 0; i < pricing.size(); ++i) {
-            if (pricing[i].event_lot == 0) continue;
-            const double spent = static_cast<double>(bill.lots(i)) *
-                                 static_cast<double>(settings.cost(pricing[i].name).value) / 1e6;
+            const double spent = nanojoules_of(bill, i, settings);
             nanojoules += spent;
             if (i == adc_bit || i == adc_levels) adc_nanojoules += spent;
             if (i == cell_write) write_nanojoules += spent;
         }
     }
+    erase_nanojoules = nanojoules_of(bill_for_writing(configuration, saber), cell_write, settings);
     parts = parts_for_product(configuration, saber, configuration.widest_modulus());
     area = area_of(parts, settings);
     Counts adcs{};
@@ -60,6 +65,7 @@ Measurements measure_designs(const Section& settings) {
             found[name + "energy"] = efficiency.nanojoules;
             found[name + "ADC energy"] = efficiency.adc_nanojoules;
             found[name + "write energy"] = efficiency.write_nanojoules;
+            found[name + "erasure"] = efficiency.erase_nanojoules;
             found[name + "area"] = efficiency.area;
             found[name + "CE"] = efficiency.computational();
             found[name + "EE"] = efficiency.energetic();

@@ -17,7 +17,8 @@ struct Efficiency {
 
     double nanoseconds = 0, writing_nanoseconds = 0;
     double nanojoules = 0, adc_nanojoules = 0, write_nanojoules = 0;
-    double area, adc_area;  ///< In mm2.
+    double erase_nanojoules;  ///< Which the paper leaves out, and so do the others here.
+    double area, adc_area;    ///< In mm2.
     Counts parts;
 };
 

@@ -24,7 +24,7 @@ void note_caveats(const Configuration& configuration, Shape shape, uint32_t modu
     if (modulus % 2 != 0) caveats.extensions.emplace("an odd modulus, for ML-KEM");
     if (configuration.cells.cancel_off_current)
         caveats.extensions.emplace("cancelling the current of cells that are off");
-    if (schedule.widest > 10 && configuration.costing == Costing::exact)
+    if (Schedule(configuration, Layout(configuration, shape, configuration.costing), modulus).widest > 10)
         caveats.extrapolations.emplace("ADCs of more than 10 bits");
     if (readout.sum == Readout::Sum::buffered) caveats.extrapolations.emplace("CASCADE's buffer");
 }
@@ -99,7 +99,7 @@ Outcome Engine::erase(Unit& unit) {
 
 Outcome Engine::multiply(Unit& unit, uint32_t modulus) {
     if (modulus < 2 || modulus > matrix_modulus ||
-        !(std::has_single_bit(modulus) || std::gcd(modulus, 30) == 1)) {
+        (!std::has_single_bit(modulus) && std::gcd(modulus, 30) != 1)) {
         return refused(Fault::modulus,
                        fmt::format("the modulus {} is not from 2 to 8192, or has a factor below 7 and is "
                                    "no power of two",

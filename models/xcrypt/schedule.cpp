@@ -6,11 +6,11 @@ namespace {
 using Sum = Readout::Sum;
 
 /// Flip encoding leaves at most half of a column on. It is undone digitally, so a SAC must do without.
-int range_bits(const Layout& layout, int part, const Conversion& conversion) {
+int range_bits(const Layout& layout, AdcKind kind, int part, const Conversion& conversion) {
     if (layout.readout.is_digital()) return bits_of(layout.rows() / 2 - 1);
     const uint64_t one_bit_of_a_block = uint64_t{2} * layout.offset(part) * layout.rows();
     // The paper names no ADC wider than SAC-Basic's, and its energies leave no room for one.
-    if (layout.as_published) return bits_of(one_bit_of_a_block - 1);
+    if (layout.as_published && kind != AdcKind::full) return bits_of(one_bit_of_a_block - 1);
     return bits_of(one_bit_of_a_block * conversion.blocks.count * ((1U << conversion.bits.count) - 1) - 1);
 }
 
@@ -48,7 +48,7 @@ Schedule::Schedule(const Configuration& configuration, const Layout& layout, uin
             if (conversion.shift() >= needed_bits) continue;
             // A buffer need not be written, but a SAC's inputs are wired to it.
             conversion.last_shift = layout.readout.sum == Sum::buffered ? needed_bits - 1 : unlimited;
-            conversion.range_bits = range_bits(layout, part, conversion);
+            conversion.range_bits = range_bits(layout, configuration.adc.kind, part, conversion);
             const int resolved = std::min(conversion.range_bits, configuration.adc.most_bits);
             conversion.width = configuration.adc.kind == AdcKind::full
                                    ? resolved

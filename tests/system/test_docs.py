@@ -24,6 +24,15 @@ def test_a_shell_example_runs(tmp_path, script):
     assert process.stdout
 
 
+@pytest.mark.parametrize(
+    ("page", "program"), [("firmware", "examples"), ("keccak", "keccak_driver"), ("xcrypt", "xcrypt_driver")]
+)
+def test_a_c_example_is_part_of_a_program_that_other_tests_run(page, program):
+    examples = blocks(ROOT / f"docs/{page}.md", "c")
+    source = (ROOT / f"tests/firmware/{program}.c").read_text()
+    assert examples and [example for example in examples if example not in source] == []
+
+
 def test_the_example_scenario_completes(simulate, tmp_path):
     path = tmp_path / "example.toml"
     path.write_text(blocks(ROOT / "docs/scenarios.md", "toml")[0])

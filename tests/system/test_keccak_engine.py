@@ -11,7 +11,7 @@ import pytest
 
 from firmware_support import execute, shown
 from programs import build_c, printed
-from support import FIRMWARE, ROOT, command, pqvp, settings
+from support import FIRMWARE, command, pqvp, settings
 from test_invariants import assert_conserved
 
 FUNCTIONS = ["sha3_256", "sha3_512", "shake_128", "shake_256", "sha3_224", "sha3_384"]
@@ -89,13 +89,6 @@ def test_a_node_without_the_engine_has_no_hasher():
     process = execute("keccak_driver", check=False)
     assert process.returncode == 1
     assert re.fullmatch(r"keccak: .*device.*\n", process.stdout)
-
-
-def test_the_code_in_the_docs_is_the_code_that_ran():
-    blocks = re.findall(r"```c\n(.*?)```", (ROOT / "docs/keccak.md").read_text(), re.DOTALL)
-    source = (ROOT / "tests/firmware/keccak_driver.c").read_text()
-    assert blocks
-    assert [block for block in blocks if block not in source] == []
 
 
 @every_mover

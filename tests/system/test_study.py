@@ -49,6 +49,16 @@ def test_the_handshakes_are_those_that_run_gives(simulate, tmp_path):
         assert 0.2 < latency - work < 0.5  # Two round trips, and 3 kB at 100 Mbit/s.
 
 
+def test_the_chosen_designs_take_least_energy(tmp_path):
+    energies = {row["system"]: float(row["energy (µJ)"]) for row in study(tmp_path, "handshake")}
+    assert sorted(energies, key=energies.get)[:2] == ["least energy, modulo ADCs", "least energy, real ADCs"]
+
+
+def test_a_design_that_noise_defeats_is_left_out(tmp_path):
+    systems = [row["system"] for row in study(tmp_path, "handshake", "--set", "node.xcrypt.cell_sigma=0.5%")]
+    assert "schoolbook" in systems and "the paper's best" not in systems
+
+
 def test_a_study_keeps_a_file_that_it_did_not_write(tmp_path):
     (tmp_path / "handshake.png").write_text("mine")
     process = pqvp("study", "xcrypt-handshake", "--out", tmp_path, check=False)

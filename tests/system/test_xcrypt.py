@@ -161,14 +161,28 @@ def test_a_spoilt_handshake_is_retried_and_the_cost_reported(simulate, noisy, ti
     assert handshakes["completed"] == 16 and retries["count"] > 0
     attempts = run.value("SELECT count(*) FROM spans WHERE node LIKE 'client%' AND name = 'keygen'")
     assert attempts == 16 + retries["count"]
-    # A retry repeats all but the last round trip.
-    assert retries["energy_fj"] / retries["count"] == pytest.approx(
-        handshakes["energy_fj"] / attempts, rel=0.3
-    )
     assert "Retries" in run.process.stdout and "a product came out wrong" in run.process.stderr
 
     without = simulate(*options, "--set", "handshake.retries=0", check=False)
     assert without.summary["handshakes"]["failed"] > 0 and "key confirmation failed" in without.process.stderr
+
+
+def test_damage_is_retried_too_and_the_reported_cost_is_what_it_adds(simulate):
+    clean = simulate("run", "saber-xcrypt")
+    tamper = {"link.tamper.sender": "server", "link.tamper.frame": 3, "link.tamper.byte": 100}
+    damaged = simulate("run", "saber-xcrypt", *settings(tamper))
+    before, after = clean.summary["handshakes"], damaged.summary["handshakes"]
+    assert after["retries"]["count"] == 1
+    assert after["retries"]["time_ps"] == pytest.approx(damaged.latency - clean.latency, rel=0.01)
+    assert 0.8 < after["retries"]["energy_fj"] / (after["energy_fj"] - before["energy_fj"]) < 1
+
+
+@pytest.mark.parametrize("costing", ["exact", "as-published"])
+def test_a_real_adc_is_paid_for_under_either_costing(simulate, costing):
+    options = *on_both(design="sb-sac-all", costing=costing), "--set", "server.xcrypt.adc=full"
+    run = simulate("run", "saber-xcrypt", *options)
+    assert readings(run, "server")["area_mm2"] > 100 * readings(run, "client")["area_mm2"]
+    assert run.summary["nodes"]["server"]["extrapolations"]["xcrypt"] == ["ADCs of more than 10 bits"]
 
 
 def test_retries_are_bounded(simulate):

@@ -10,8 +10,8 @@ namespace pqvp {
 namespace {
 
 TEST(Quantity, ReadsTheWaysPeopleWriteIt) {
-    for (const char* text :
-         {"50 us", "50us", "50 \u00b5s", "50 \u03bcs", " 50 US ", "0.05 ms", "5e4 ns", "50_000 ns"}) {
+    for (const char* text : {"50 us", "50us", "50 \u00b5s", "50 \u03bcs", " 50 US ", "0.05 ms", "5e4 ns",
+                             "50_000 ns", "50\u00a0us", "50\u202fus"}) {
         EXPECT_EQ(parse_quantity(text, Dimension::time), 50'000'000) << text;
     }
     EXPECT_EQ(parse_quantity("128 MiB", Dimension::bytes), 134'217'728);

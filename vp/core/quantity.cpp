@@ -105,6 +105,10 @@ Dimension dimension_of(std::string_view unit) {
 int64_t parse_quantity(std::string_view text, Dimension dimension) {
     std::string digits(trim(text));
     std::erase(digits, '_');
+    // Papers and data sheets put one of these spaces before a unit.
+    for (const std::string_view space : {"\u00a0", "\u2009", "\u202f"}) {
+        if (const size_t at = digits.find(space); at != std::string::npos) digits.erase(at, space.size());
+    }
     if (digits.find(',') != std::string::npos) {
         throw InputError(fmt::format("'{}' has a comma, which is ambiguous; write 1500 or 1.5", text));
     }

@@ -142,7 +142,10 @@ def run(request: Request) -> Findings:
         ),
         "figure-3": plot_precision(sources["as-published"]),
         "figure-5": plot_efficiency(
-            sources, {role: figure_5_designs(role) for role in ROLES}, "Figure 5: the read-outs", True
+            sources,
+            {role: figure_5_designs(role) for role in ROLES},
+            "Figure 5: the read-outs. CASCADE is mostly TIAs, which as-published gives no area.",
+            True,
         ),
         "figure-6": plot_energy(sources),
     }

@@ -12,23 +12,27 @@ from pqvp.results import Json
 from pqvp.study import Cell, Findings, Request
 
 WORK = {
-    "waiting for products, or the coprocessor": ("program", "multiply", "run"),
+    "waiting for an accelerator": ("program", "multiply", "run"),
     "hashing": ("hash", "derive", "confirm", "authenticate"),
     "transfers": ("load", "fetch", "send", "receive", "entropy"),
 }
-ON_THE_CORE = "sampling, packing and wiping"
+ON_THE_CORE = "the core's own work"
 ENERGY = {"xcrypt": "crossbars", "keccak": "Keccak engine", "nic": "link"}
 COLOURS = [style.RED, style.ORANGE, style.SKY, style.BLUE]
 SLOW = "schoolbook, hashing on the core"  # It would dwarf the rest of a plot.
 
 
 def thriftiest(request: Request, adc: str) -> dict[str, str]:
-    """The designs that take least energy for their products, under exact costing."""
+    """The designs that take least energy in a handshake, under exact costing.
+
+    Each encryption is followed by an erasure. Two decryptions share the writing and erasing of one key.
+    """
     found = request.experiment("xcrypt.designs", {"node.xcrypt.adc": adc})
     chosen = {"adc": adc}
     for key, role in (("design", "encrypt"), ("decrypt_design", "decrypt")):
+        designs = [name.split(",")[0] for name in found if name.endswith(f"{role} erasure")]
         energies = {
-            name.split(",")[0]: value for name, value in found.items() if name.endswith(f"{role} energy")
+            name: found[f"{name}, {role} energy"] + found[f"{name}, {role} erasure"] for name in designs
         }
         chosen[key] = min(energies, key=energies.__getitem__)
     return chosen
@@ -40,8 +44,8 @@ def systems(request: Request) -> dict[str, tuple[str, dict[str, str]]]:
         "Saber coprocessor": ("saber", {}),
         SLOW: ("xcrypt", {}),
         "schoolbook": ("xcrypt+keccak", {}),
-        "best EE, real ADCs": ("xcrypt+keccak", thriftiest(request, "full")),
-        "best EE, modulo ADCs": ("xcrypt+keccak", thriftiest(request, "modulo")),
+        "least energy, real ADCs": ("xcrypt+keccak", thriftiest(request, "full")),
+        "least energy, modulo ADCs": ("xcrypt+keccak", thriftiest(request, "modulo")),
         "the paper's best": ("xcrypt+keccak", papers),
         "the paper's best, as published": ("xcrypt+keccak", papers | {"costing": "as-published"}),
     }
@@ -54,11 +58,10 @@ def simulate(request: Request, backend: str, own: dict[str, str]) -> Json:
         for key, value in settings.items()
         for side in ("client", "server")
     ]
-    summary = compare.simulate(
-        simulator.find_scenario("saber-xcrypt"), [*options, f"--seed={request.seed}"], backend
-    )
-    if summary["status"] != "ok":
-        raise SystemExit(1)
+    scenario = simulator.find_scenario("saber-xcrypt")
+    summary = compare.simulate(scenario, [*options, f"--seed={request.seed}"], backend)
+    if summary["status"] == "interrupted":
+        raise SystemExit(130)
     return summary
 
 
@@ -108,7 +111,7 @@ def plot(summaries: dict[str, Json]) -> Figure:
             [f"{total:.3g}" if total else "an FPGA's, which does not compare" for total in totals],
             padding=3,
         )
-        axes.set(title=title, xlabel=unit, xlim=(0, 1.12 * totals.max()), ylim=(len(parts) - 0.5, -0.5))
+        axes.set(title=title, xlabel=unit, xlim=(0, 1.12 * totals.max() or 1), ylim=(len(parts) - 0.5, -0.5))
         axes.legend(loc="upper left", bbox_to_anchor=(0, -0.14), ncols=2)
     return figure
 
@@ -138,6 +141,10 @@ def run(request: Request) -> Findings:
     if foreign := [key for key in request.overrides if not key.startswith("node.")]:
         raise InputError(f"--set {foreign[0]}: this study takes only keys that begin with 'node.'")
     summaries = {name: simulate(request, *system) for name, system in systems(request).items()}
+    failed = [name for name, summary in summaries.items() if summary["status"] != "ok"]
+    summaries = {name: summary for name, summary in summaries.items() if name not in failed}
+    if not summaries:
+        raise SystemExit(1)
     shown = [table_row(name, summary) for name, summary in summaries.items()]
     rows = [
         row | {f"{kind} (ms)": time for kind, time in milliseconds_of_work(summary).items()}
@@ -148,6 +155,7 @@ def run(request: Request) -> Findings:
         "One handshake with a long-term and an ephemeral key. Crossbars hash on a Keccak engine.",
         "The coprocessor's energy is an FPGA's and the others' are ASICs', so only their times compare.",
         *dict.fromkeys(conditions),
+        *(f"Left out, since its handshake failed: {name}." for name in failed),
     ]
     return Findings(
         "handshake",

@@ -82,7 +82,7 @@ def plot(curves: Curves) -> Figure:
         axes.text(5.8, 0.04, "the paper sees no failures up to 6%", ha="right", rotation=90)
         if hopeless := [design for design, points in own.items() if points[0].rate == 1]:
             axes.text(SIGMAS[0], 0.96, "\n".join(["All fail:", *hopeless]), va="top")
-        axes.set(title=title, xscale="log", ylabel="Share, with 95% interval")
+        axes.set(title=title, xscale="log", ylim=(-0.05, 1.05), ylabel="Share, with 95% interval")
     axes.xaxis.set_major_formatter("{x:g}%")
     axes.set_xlabel("Standard deviation of a cell's conductance")
     figure.legend(*axes.get_legend_handles_labels(), loc="outside right upper")

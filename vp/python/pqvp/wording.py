@@ -78,7 +78,7 @@ def headline(summary: Json) -> list[tuple[str, str]]:
     if summary["command"] == "run":
         figures.append(("Handshakes", f"{completed:,} completed, {handshakes['failed']:,} failed"))
         if (retries := handshakes["retries"])["count"]:
-            cost = f"{time(retries['time_ps'])} and {energy(retries['energy_fj'])}"
+            cost = f"{time(retries['time_ps'])} and over {energy(retries['energy_fj'])}"
             figures.append(("Retries", f"{retries['count']:,}, taking {cost}"))
     elif summary["command"] == "kat":
         figures.append((f"Vectors of {summary['scenario']['node.scheme']}", kat_result(summary)))
