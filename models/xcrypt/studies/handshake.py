@@ -59,10 +59,7 @@ def simulate(request: Request, backend: str, own: dict[str, str]) -> Json:
         for side in ("client", "server")
     ]
     scenario = simulator.find_scenario("saber-xcrypt")
-    summary = compare.simulate(scenario, [*options, f"--seed={request.seed}"], backend)
-    if summary["status"] == "interrupted":
-        raise SystemExit(130)
-    return summary
+    return compare.simulate(scenario, [*options, f"--seed={request.seed}"], backend)
 
 
 def add_work(work: Counter[str], phase: Json, kind: str) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from pqvp import simulator
+from pqvp import simulator, wording
 from pqvp.errors import InputError
 from pqvp.out_folder import OutFolder
 from pqvp.report import style
@@ -44,13 +44,13 @@ class Findings:
     rows: list[dict[str, Cell]]
     plots: dict[str, Figure]
     notes: list[str]
-    shown: list[dict[str, Cell]] | None = None  # In the terminal, if the rows are too many or too wide.
+    shown: list[dict[str, Cell]]  # In the terminal, for which the rows are too many or too wide.
 
 
 def text_of(cell: Cell) -> str:
     if cell is None or isinstance(cell, str):
         return cell or ""
-    return f"{cell:,.0f}" if cell >= 100 else f"{cell:.3g}"
+    return wording.number(cell)
 
 
 def show_rows(rows: list[dict[str, Cell]]) -> None:
@@ -65,7 +65,7 @@ def run_study(script: Path, request: Request, out: OutFolder) -> None:
     out.check([])
     style.apply()
     findings: Findings = runpy.run_path(str(script))["run"](request)
-    show_rows(findings.shown or findings.rows)
+    show_rows(findings.shown)
     console.print("", *findings.notes, sep="\n")
     with out.staging() as scratch:
         with (scratch / f"{findings.name}.csv").open("w", newline="", encoding="utf-8") as file:

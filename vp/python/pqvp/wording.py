@@ -39,6 +39,10 @@ def power(nanowatts: float) -> str:
     return quantity(nanowatts, POWER_UNITS)
 
 
+def number(value: float) -> str:
+    return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+
+
 def share(part: float, whole: float) -> str:
     fraction = part / whole if whole else 0
     return "<1%" if 0 < fraction < 0.005 else f"{fraction:.0%}"
@@ -138,9 +142,7 @@ def model_caveats(summary: Json) -> list[str]:
 
 
 def reading(entry: Json) -> str:
-    value = entry["value"]
-    number = f"{value:,.0f}" if value >= 100 or value == int(value) else f"{value:.3g}"
-    return f"{entry['label']} {number} {entry['unit']}".rstrip()
+    return f"{entry['label']} {number(entry['value'])} {entry['unit']}".rstrip()
 
 
 def readings(summary: Json) -> list[str]:
